@@ -1,0 +1,1 @@
+"""Labelled and unlabelled corpora: reading them, and varying them for training."""

@@ -1,0 +1,25 @@
+"""What tagging returns."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A labelled stretch of the caller's own string: `doc.text[start:end] == text`.
+
+    `score` is the probability of exactly this span with this label, summed over all tag paths.
+    """
+
+    start: int
+    end: int
+    label: str
+    text: str
+    score: float
+
+
+@dataclass(slots=True)
+class Doc:
+    """A text, untouched, and its spans, in order and never overlapping."""
+
+    text: str
+    spans: list[Span]

@@ -1,0 +1,1 @@
+"""Ways to run a network for tagging: packed pieces in, spans out."""

@@ -1,0 +1,198 @@
+"""The CRF's dynamic programmes on the CPU.
+
+Sums over paths run on probabilities, rescaled at each character, so the inner loops hold no
+logarithm. In float64 they are exact while a character's tag scores lie within 700 of each other.
+"""
+
+import numpy as np
+
+from model.kernels.jit import jit
+
+
+@jit
+def viterbi(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The best tag path, [N]."""
+    tags = emissions.shape[1]
+    path = np.empty(len(emissions), np.int64)
+    best = np.empty_like(emissions)  # of any path that reaches this tag here
+    for b in range(len(offsets) - 1):
+        first, last = offsets[b], offsets[b + 1] - 1
+        for j in range(tags):
+            best[first, j] = transitions[tags, j] + emissions[first, j]
+        for t in range(first + 1, last + 1):
+            for j in range(tags):
+                top = best[t - 1, 0] + transitions[0, j]
+                for i in range(1, tags):
+                    top = max(top, best[t - 1, i] + transitions[i, j])
+                best[t, j] = top + emissions[t, j]
+        # Finding each predecessor again, along one path, costs less than recording them all.
+        following = tags
+        for t in range(last, first - 1, -1):
+            choice, top = 0, best[t, 0] + transitions[0, following]
+            for i in range(1, tags):
+                score = best[t, i] + transitions[i, following]
+                if score > top:
+                    choice, top = i, score
+            path[t] = following = choice
+    return path
+
+
+@jit
+def _exponentiate(emissions: np.ndarray, odds: np.ndarray, first: int, last: int) -> float:
+    """Fills `odds` with exp(emissions), each row scaled to a top of 1; returns the log scale."""
+    scale = 0.0
+    for t in range(first, last + 1):
+        top = emissions[t, 0]
+        for j in range(1, emissions.shape[1]):
+            top = max(top, emissions[t, j])
+        for j in range(emissions.shape[1]):
+            odds[t, j] = np.exp(np.float64(emissions[t, j] - top))
+        scale += top
+    return scale
+
+
+@jit
+def _forward(
+    odds: np.ndarray, moves: np.ndarray, alpha: np.ndarray, totals: np.ndarray, first: int, last: int
+) -> None:
+    """`alpha[t]`: paths from the start up to and including t, divided by their sum `totals[t]`."""
+    tags = odds.shape[1]
+    for t in range(first, last + 1):
+        total = 0.0
+        for j in range(tags):
+            reach = moves[tags, j]
+            if t > first:
+                reach = 0.0
+                for i in range(tags):
+                    reach += alpha[t - 1, i] * moves[i, j]
+            alpha[t, j] = reach * odds[t, j]
+            total += alpha[t, j]
+        for j in range(tags):
+            alpha[t, j] /= total
+        totals[t] = total
+
+
+@jit
+def _backward(odds: np.ndarray, moves: np.ndarray, beta: np.ndarray, first: int, last: int) -> None:
+    """`beta[t]`: paths from after t to the end, scaled to sum to 1."""
+    tags = odds.shape[1]
+    for t in range(last, first - 1, -1):
+        total = 0.0
+        for i in range(tags):
+            reach = moves[i, tags]
+            if t < last:
+                reach = 0.0
+                for j in range(tags):
+                    reach += moves[i, j] * odds[t + 1, j] * beta[t + 1, j]
+            beta[t, i] = reach
+            total += reach
+        for i in range(tags):
+            beta[t, i] /= total
+
+
+@jit
+def _dot(left: np.ndarray, right: np.ndarray, t: int) -> float:
+    total = 0.0
+    for j in range(left.shape[1]):
+        total += left[t, j] * right[t, j]
+    return total
+
+
+@jit
+def log_partition(
+    emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The sum of log Z over the sentences, and its gradients.
+
+    Those are each tag's marginal probability, and each transition's expected count.
+    """
+    tags = emissions.shape[1]
+    moves = np.exp(transitions.astype(np.float64))
+    odds, alpha, beta = np.empty((3, len(emissions), tags))
+    totals = np.empty(len(emissions))
+    marginals = np.empty_like(emissions)
+    counts = np.zeros_like(moves)
+    log_z = 0.0
+    for b in range(len(offsets) - 1):
+        first, last = offsets[b], offsets[b + 1] - 1
+        log_z += _exponentiate(emissions, odds, first, last)
+        _forward(odds, moves, alpha, totals, first, last)
+        _backward(odds, moves, beta, first, last)
+        log_z += np.log((alpha[last] * moves[:tags, tags]).sum())
+        for t in range(first, last + 1):
+            log_z += np.log(totals[t])
+            norm = _dot(alpha, beta, t)
+            for j in range(tags):
+                marginals[t, j] = alpha[t, j] * beta[t, j] / norm
+                if t > first:
+                    onward = odds[t, j] * beta[t, j] / (norm * totals[t])
+                    for i in range(tags):
+                        counts[i, j] += alpha[t - 1, i] * moves[i, j] * onward
+        for j in range(tags):
+            counts[tags, j] += marginals[first, j]
+            counts[j, tags] += marginals[last, j]
+    return log_z, marginals, counts.astype(np.float32)
+
+
+@jit
+def read_spans(
+    path: np.ndarray, offsets: np.ndarray, opens: np.ndarray, closes: np.ndarray, extends: np.ndarray
+) -> np.ndarray:
+    """The start and end of each well-formed span on the path, [S, 2]. Broken ones are no spans."""
+    spans = np.empty((len(path), 2), np.int64)
+    found = 0
+    for b in range(len(offsets) - 1):
+        start = offsets[b]
+        for end in range(offsets[b] + 1, offsets[b + 1] + 1):
+            if end == offsets[b + 1] or not extends[path[end - 1], path[end]]:
+                if opens[path[start]] and closes[path[end - 1]]:
+                    spans[found, 0], spans[found, 1] = start, end
+                    found += 1
+                start = end
+    return spans[:found]
+
+
+@jit
+def span_scores(
+    emissions: np.ndarray,
+    offsets: np.ndarray,
+    transitions: np.ndarray,
+    extends: np.ndarray,
+    path: np.ndarray,
+    spans: np.ndarray,
+) -> np.ndarray:
+    """The probability of each span, tagged as on the path, over all paths.
+
+    Given the text, tags form a Markov chain. So this is the chance of the span's first tag, times
+    that of each next tag given the one before, times the chance that the span then stops.
+    """
+    tags = emissions.shape[1]
+    moves = np.exp(transitions.astype(np.float64))
+    odds, alpha, beta = np.empty((3, len(emissions), tags))
+    totals = np.empty(len(emissions))
+    scores = np.empty(len(spans))
+    done = 0
+    for b in range(len(offsets) - 1):
+        first, last = offsets[b], offsets[b + 1] - 1
+        until = done
+        while until < len(spans) and spans[until, 0] <= last:
+            until += 1
+        if until == done:
+            continue
+        _exponentiate(emissions, odds, first, last)
+        _forward(odds, moves, alpha, totals, first, spans[until - 1, 0])
+        _backward(odds, moves, beta, spans[done, 0], last)
+        for s in range(done, until):
+            start, end = spans[s, 0], spans[s, 1]
+            score = alpha[start, path[start]] * beta[start, path[start]] / _dot(alpha, beta, start)
+            for t in range(start + 1, min(end, last) + 1):
+                wanted = total = 0.0
+                for j in range(tags):
+                    onward = moves[path[t - 1], j] * odds[t, j] * beta[t, j]
+                    total += onward
+                    if j == path[t] if t < end else not extends[path[t - 1], j]:
+                        wanted += onward
+                score *= wanted / total
+            scores[s] = min(score, 1.0)
+        done = until
+    return scores

@@ -1,0 +1,1 @@
+"""The networks, in torch. Every tensor is packed: one row a character (see `model.kernels`)."""

@@ -1,0 +1,32 @@
+"""A character's vector: its own, then its bigram's, then one for its gazetteer matches."""
+
+import torch
+from torch import Tensor, nn
+
+from model.kernels.lookup import MATCH_BITS
+from model.settings import NetworkConfig
+from model.vocab import Features, Vocabulary
+
+
+class Embedding(nn.Module):
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.width = config.char_size + config.bigram_size + config.match_size
+        self.chars = _table(len(vocabulary.chars) + 1, config.char_size)
+        self.bigrams = _table(len(vocabulary.bigrams) // 2 + 1, config.bigram_size)
+        self.matches = _table(MATCH_BITS, config.match_size)
+
+    def forward(self, features: Features, device: torch.device) -> Tensor:
+        parts = []
+        for table, ids in (self.chars, features.chars), (self.bigrams, features.bigrams):
+            if table is not None:
+                parts.append(table.index_select(0, torch.from_numpy(ids).to(device).long()))
+        if self.matches is not None:
+            packed = torch.from_numpy(features.matches.view("int64")).to(device)
+            bits = (packed[:, None] >> torch.arange(MATCH_BITS, device=device)) & 1
+            parts.append(bits.to(self.matches.dtype) @ self.matches)
+        return torch.cat(parts, dim=1)  # [N, width]
+
+
+def _table(rows: int, size: int) -> nn.Parameter | None:
+    return nn.Parameter(torch.empty(rows, size).uniform_(-0.25, 0.25)) if size else None

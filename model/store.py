@@ -1,0 +1,96 @@
+"""Model folders: model.json, vocabulary.json and weights.safetensors (see docs/formats.md)."""
+
+import dataclasses
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from model.errors import ZitagError
+from model.paths import WEIGHTS
+from model.scheme import Scheme
+from model.settings import NetworkConfig, parse
+from model.text import Folding
+from model.vocab import Vocabulary
+
+FORMAT = 1
+
+_ALIASES = {"ner": "msra"}
+
+
+@dataclass(frozen=True)
+class Model:
+    """Everything in a model folder, with no torch in it."""
+
+    network: NetworkConfig
+    scheme: Scheme
+    vocabulary: Vocabulary
+    weights: dict[str, np.ndarray]
+    card: dict[str, Any] = field(default_factory=dict)
+
+
+def shipped_models() -> list[str]:
+    """The names that `load` accepts, the default first."""
+    return [*_ALIASES, *sorted(file.parent.name for file in WEIGHTS.glob("*/model.json"))]
+
+
+def locate(model: str | os.PathLike[str]) -> Path:
+    """A shipped name wins over a folder of that name, which `./name` or a Path still reaches."""
+    if isinstance(model, str) and model in shipped_models():
+        return WEIGHTS / _ALIASES.get(model, model)
+    if not Path(model, "model.json").is_file():
+        raise ZitagError(
+            f"unknown model {str(model)!r}; "
+            f"use {', '.join(shipped_models())}, or a folder that holds a model.json"
+        )
+    return Path(model)
+
+
+def read(folder: Path) -> Model:
+    try:
+        head = json.loads((folder / "model.json").read_bytes())
+        if head["format"] > FORMAT:
+            raise ZitagError(f"{folder} has model format {head['format']}; upgrade zitag to open it")
+        tokens = json.loads((folder / "vocabulary.json").read_bytes())
+        return Model(
+            parse(NetworkConfig, head["network"], f"{folder / 'model.json'}: network."),
+            Scheme(head["scheme"], tuple(head["labels"])),
+            Vocabulary(**tokens | {"folding": Folding(**tokens["folding"])}),
+            safetensors.numpy.load((folder / "weights.safetensors").read_bytes()),
+            head["card"],
+        )
+    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        raise ZitagError(
+            f"{folder} is damaged or incomplete ({type(error).__name__}: {error}); "
+            "copy the whole model folder again"
+        ) from None
+
+
+def write(model: Model, folder: Path) -> None:
+    head = {
+        "format": FORMAT,
+        "scheme": model.scheme.name,
+        "labels": model.scheme.labels,
+        "network": dataclasses.asdict(model.network),
+        "card": model.card,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    write_whole(folder / "vocabulary.json", _json(dataclasses.asdict(model.vocabulary)))
+    write_whole(folder / "weights.safetensors", safetensors.numpy.save(model.weights))
+    write_whole(folder / "model.json", _json(head))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A kill leaves the old file or the new one, never part of either."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def _json(value: Any) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
