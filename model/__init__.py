@@ -10,17 +10,14 @@ from model.doc import Doc, Span
 from model.errors import ZitagError
 
 if TYPE_CHECKING:
-    from model.explanation import Explanation, Reading
+    from model.explanation import Explanation
     from model.store import shipped_models
     from model.tagger import Tagger, load
 
-__all__ = [
-    "Doc", "Explanation", "Reading", "Span", "Tagger", "ZitagError", "load", "shipped_models",
-]  # fmt: skip
+__all__ = ["Doc", "Explanation", "Span", "Tagger", "ZitagError", "load", "shipped_models"]
 
 _HOMES = {
     "Explanation": "explanation",
-    "Reading": "explanation",
     "Tagger": "tagger",
     "load": "tagger",
     "shipped_models": "store",

@@ -1,6 +1,9 @@
 """Which device to run on."""
 
+import ctypes
+import os
 import re
+import sys
 
 from model.errors import ZitagError
 
@@ -10,8 +13,8 @@ def resolve_device(name: str) -> str:
     name = str(name).lower()
     if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", name):
         raise ZitagError(f"unknown device {name!r}; use auto, cpu, cuda or cuda:N")
-    if name == "cpu":
-        return name
+    if name == "cpu" or (name == "auto" and not _has_driver()):
+        return "cpu"
 
     import torch
 
@@ -20,3 +23,14 @@ def resolve_device(name: str) -> str:
     if (torch.device(name).index or 0) >= torch.cuda.device_count():
         raise ZitagError(f"device {name!r} isn't available to torch here; use device auto or cpu")
     return name
+
+
+def _has_driver() -> bool:
+    """Whether NVIDIA's or AMD's driver is installed. Importing torch to ask would take seconds."""
+    if os.path.exists("/dev/kfd"):
+        return True
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True

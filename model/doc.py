@@ -1,7 +1,7 @@
 """What tagging returns."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Span(NamedTuple):
@@ -23,3 +23,11 @@ class Doc:
 
     text: str
     spans: list[Span]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The Doc as the commands write it in JSON, with scores to three decimals."""
+        spans = [
+            {"start": start, "end": end, "label": label, "text": text, "score": round(score, 3)}
+            for start, end, label, text, score in self.spans
+        ]
+        return {"text": self.text, "spans": spans}

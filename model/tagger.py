@@ -12,6 +12,8 @@ from model.device import resolve_device
 from model.doc import Doc, Span
 from model.engines.base import Engine
 from model.errors import ZitagError
+from model.explanation import Explanation
+from model.kernels import lattice
 from model.text import encode
 
 
@@ -53,6 +55,22 @@ class Tagger:
         groups = blocks.group(texts, self._engine.block)
         done = blocks.ordered_map(lambda group: self._tag(group, decoder, 1), groups, self._threads)
         return chain.from_iterable(done)
+
+    def explain(self, text: str) -> list[Explanation]:
+        """Both decoders' tags for each piece of the text, in order. Long windows overlap."""
+        engine, codes = self._engine, encode(text)
+        transitions = np.where(engine.scheme.legal, engine.transitions["crf"], -np.inf)
+        explanations = []
+        for start, end in pieces.cut(codes, np.array([len(codes)])).tolist():
+            piece, offsets = codes[start:end].copy(), np.array([0, end - start])
+            crf, softmax = (
+                lattice.viterbi(engine.emissions(piece, offsets, decoder), offsets, moves).tolist()
+                for decoder, moves in engine.transitions.items()
+            )
+            explanations.append(
+                Explanation(start, text[start:end], engine.scheme.tags, transitions, crf, softmax)
+            )
+        return explanations
 
     def _check(self, decoder: str) -> None:
         if decoder not in self._engine.transitions:
@@ -103,6 +121,15 @@ class Tagger:
 
 
 def _engine(model: store.Model, device: str) -> Engine:
+    """Imports only the engine that it needs: torch alone takes seconds."""
+    if device != "cpu":
+        from model.engines.gpu import GpuEngine
+
+        return GpuEngine(model, device)
+    if model.network.encoder == "bqrnn":
+        from model.engines.tuned import TunedEngine
+
+        return TunedEngine(model)
     from model.engines.plain import TorchEngine
 
-    return TorchEngine(model, device)
+    return TorchEngine(model)

@@ -1,45 +1,53 @@
 """Numbered lines from a text file, gzipped or not."""
 
+import codecs
 import gzip
-import re
+import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from model.errors import ZitagError
 
 DEFAULT_ENCODING = "utf-8-sig"
+MAX_LINE = 5_000_000  # characters
 
-# What the "surrogateescape" handler leaves in place of a byte that it can't decode.
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
+# Stands in for bytes that can't be decoded, so that the error can name their line.
+_BAD = "\udcff"
+codecs.register_error("zitag", lambda error: (_BAD, error.end))  # type: ignore[attr-defined]
 
 
 def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[tuple[int, str]]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding=encoding, errors="surrogateescape") as stream:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
             yield from numbered(stream, str(path), encoding)
-    except LookupError:
-        raise ZitagError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise ZitagError(f"{path}: can't be read ({reason}); check the path and the file") from None
 
 
-def numbered(stream: Iterable[str], name: str, encoding: str) -> Iterator[tuple[int, str]]:
-    """The lines of a stream that was opened with `errors="surrogateescape"`, without their ends."""
-    number = 0
+def numbered(
+    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str
+) -> Iterator[tuple[int, str]]:
+    """Lines without their ends. A line ends at LF, CRLF or CR, and nowhere else."""
+    number = 1
     try:
-        for number, line in enumerate(stream, 1):
-            if _BAD_BYTE.search(line):
-                raise _undecodable(name, number, encoding)
-            yield number, line.removesuffix("\n")
+        with io.TextIOWrapper(stream, encoding, "zitag") as text:
+            while line := text.readline(MAX_LINE + 1):
+                line = line.removesuffix("\n")
+                if _BAD in line:
+                    raise UnicodeError
+                if len(line) > MAX_LINE:
+                    raise ZitagError(
+                        f"{name}, line {number}: over {MAX_LINE:,} characters; split the line"
+                    )
+                yield number, line
+                number += 1
+    except LookupError:
+        raise ZitagError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
     except UnicodeError:
-        raise _undecodable(name, number + 1, encoding) from None
-
-
-def _undecodable(name: str, line: int, encoding: str) -> ZitagError:
-    return ZitagError(
-        f"{name}, line {line}: not valid {encoding}; "
-        "name the encoding with --encoding, such as gb18030, big5 or utf-16"
-    )
+        raise ZitagError(
+            f"{name}, line {number}: not valid {encoding}; "
+            "name the encoding with --encoding, such as gb18030, big5 or utf-16"
+        ) from None

@@ -51,3 +51,7 @@ def log_partition(emissions: Tensor, layout: Layout, transitions: Tensor) -> Ten
     if emissions.is_cpu:
         return _LogPartition.apply(emissions, layout.offsets, transitions)
     return reference.log_partition(emissions, layout, transitions)
+
+
+viterbi = reference.viterbi
+forward_backward = reference.forward_backward

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -56,21 +57,27 @@ def viterbi(emissions: Tensor, layout: Layout, transitions: Tensor) -> Tensor:
     return layout.unpad(torch.stack(path), reverse=True)
 
 
-def span_scores(
+def links(
     emissions: Tensor,
     layout: Layout,
     transitions: Tensor,
     extends: Tensor,
     path: Tensor,
-    spans: Tensor,
     sums: tuple[Tensor, Tensor],
 ) -> Tensor:
-    """Given `forward_backward`'s sums: P(first tag) P(each next tag | the one before) P(stop)."""
-    before, after = sums
-    tag = (before + emissions + after).log_softmax(1).gather(1, path[:, None])[:, 0]  # [N]
+    """[N, 3]: log P(the path's tag), log P(its next tag | this one), P(a span stops | this one)."""
+    before, after = sums  # from `forward_backward`
+    tag = (before + emissions + after).log_softmax(1).gather(1, path[:, None])[:, 0]
     onward = (transitions[path, :-1] + (emissions + after).roll(-1, 0)).log_softmax(1)  # [N, T]
-    step = onward.gather(1, path.roll(-1)[:, None])[:, 0].double()
+    step = onward.gather(1, path.roll(-1)[:, None])[:, 0]
     stop = torch.where(layout.from_end > 0, (onward.exp() * ~extends[path]).sum(1), 1)
-    steps_so_far = step.cumsum(0) - step
+    return torch.stack([tag, step, stop], dim=1)
+
+
+def span_scores(links: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    """P(first tag) P(each next tag | the one before) P(stop), for each span on the path."""
+    tag, step, stop = links.T
     first, last = spans[:, 0], spans[:, 1] - 1
-    return ((tag[first] + steps_so_far[last] - steps_so_far[first]).exp() * stop[last]).clamp(max=1)
+    # A sum for each span, since a running sum would let its neighbours change its rounding.
+    steps = np.add.reduceat(step, np.stack([first, last], axis=1).ravel())[::2] * (last > first)
+    return np.minimum(np.exp(tag[first] + steps) * stop[last], 1).astype(np.float64)

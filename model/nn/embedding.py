@@ -20,7 +20,9 @@ class Embedding(nn.Module):
         parts = []
         for table, ids in (self.chars, features.chars), (self.bigrams, features.bigrams):
             if table is not None:
-                parts.append(table.index_select(0, torch.from_numpy(ids).to(device).long()))
+                # A batch touches few bigrams, and updating them all would take a fifth of a step.
+                rows = torch.from_numpy(ids).to(device).long()
+                parts.append(nn.functional.embedding(rows, table, sparse=table is self.bigrams))
         if self.matches is not None:
             packed = torch.from_numpy(features.matches.view("int64")).to(device)
             bits = (packed[:, None] >> torch.arange(MATCH_BITS, device=device)) & 1

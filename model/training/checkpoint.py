@@ -8,6 +8,7 @@ from typing import Any
 
 import safetensors
 import safetensors.torch
+import torch
 
 from model.errors import ZitagError
 from model.store import write_whole
@@ -27,8 +28,9 @@ class Progress:
 
 def save(folder: Path, learner: Learner, progress: Progress) -> None:
     tensors = dict(learner.state_dict())
-    for name, parameter in learner.named_parameters():
-        tensors |= {f"{name}/{key}": x for key, x in learner.optimiser.state[parameter].items()}
+    for optimiser, names in _optimisers(learner):
+        for index, state in optimiser.state_dict()["state"].items():
+            tensors |= {f"{names[index]}/{key}": torch.as_tensor(x) for key, x in state.items()}
     metadata = {"format": str(FORMAT), "progress": json.dumps(dataclasses.asdict(progress))}
     tensors = {name: x.to("cpu", copy=True).contiguous() for name, x in tensors.items()}
     write_whole(folder / NAME, safetensors.torch.save(tensors, metadata))
@@ -51,11 +53,18 @@ def restore(folder: Path, learner: Learner, run: str) -> Progress:
             "choose another --output, or add --overwrite to start again"
         )
     learner.load_state_dict({name: x for name, x in tensors.items() if "/" not in name})
-    index = {name: i for i, (name, _) in enumerate(learner.named_parameters())}
-    state: dict[int, dict[str, Any]] = {}
+    states: dict[str, dict[str, Any]] = {}
     for full_name, tensor in tensors.items():
         name, _, key = full_name.partition("/")
         if key:
-            state.setdefault(index[name], {})[key] = tensor
-    learner.optimiser.load_state_dict(learner.optimiser.state_dict() | {"state": state})
+            states.setdefault(name, {})[key] = tensor.item() if key == "step" else tensor
+    for optimiser, names in _optimisers(learner):
+        state = {index: states[name] for index, name in enumerate(names) if name in states}
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
     return progress
+
+
+def _optimisers(learner: Learner) -> list[tuple[torch.optim.Optimizer, list[str]]]:
+    """Each optimiser, with the names of its parameters in its own order."""
+    names: dict[Any, str] = {parameter: name for name, parameter in learner.named_parameters()}
+    return [(o, [names[p] for p in o.param_groups[0]["params"]]) for o in learner.optimisers]

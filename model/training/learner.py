@@ -33,9 +33,13 @@ class Learner(nn.Module):
         self.network = Network(network, vocabulary, schemes[0])
         self.extra = nn.ModuleList(Head(self.network.encoder.width, s) for s in schemes[1:])
         self.to(device)
-        self.optimiser = torch.optim.AdamW(
-            self.parameters(), weight_decay=config.weight_decay, fused=True
-        )
+        bigrams = self.network.embedding.bigrams
+        self._dense = [parameter for parameter in self.parameters() if parameter is not bigrams]
+        self.optimisers: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(self._dense, weight_decay=config.weight_decay, fused=True)
+        ]
+        if bigrams is not None:
+            self.optimisers.append(torch.optim.SparseAdam([bigrams]))
         self._config, self._vocabulary, self._schemes = config, vocabulary, schemes
         self._device = torch.device(device)
         self._bfloat16 = config.precision == "bfloat16" or (
@@ -54,12 +58,13 @@ class Learner(nn.Module):
             states, layout = self.network(features)
         loss = head.loss(states.float(), torch.from_numpy(tags).to(self._device), layout)
         loss = loss / len(examples)
-        self.optimiser.zero_grad()
+        self.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(self.parameters(), _MAX_NORM)
+        nn.utils.clip_grad_norm_(self._dense, _MAX_NORM)
         rate = min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
-        self.optimiser.param_groups[0]["lr"] = self._config.learning_rate * rate
-        self.optimiser.step()
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self._config.learning_rate * rate
+            optimiser.step()
         return loss.detach()
 
     def _features(self, examples: Sequence[Example], random: np.random.Generator) -> Features:
