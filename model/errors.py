@@ -21,7 +21,9 @@ def run_command(command: Callable[[], object]) -> None:
         sys.exit(141)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"error: {place}{error.strerror or error}; check the path, its rights and the disk")
+        sys.exit(
+            f"error: {place}{error.strerror or error}; check the path, its rights and the disk"
+        )
     except KeyboardInterrupt:
         print("stopped", file=sys.stderr)
         sys.exit(130)

@@ -1,4 +1,4 @@
-"""The `zitag` command. Unlike `python -m`, it isn't shadowed by a model.py in the current folder."""
+"""The `zitag` command. Unlike `python -m`, it isn't shadowed by a model.py in the user's folder."""
 
 import sys
 from importlib import import_module

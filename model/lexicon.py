@@ -13,7 +13,7 @@ from model.text import Folding, encode
 
 @lru_cache(maxsize=4)
 def load_trie(name: str, folding: Folding) -> np.ndarray:
-    """A gazetteer is a folder with one file of words for each class, in the order of their names."""
+    """A gazetteer is a folder with a file of words for each class, in the order of their names."""
     shipped = {folder.name: folder for folder in LISTS.iterdir() if folder.is_dir()}
     if name not in shipped:
         raise ZitagError(f"unknown gazetteer {name!r}; this version ships {', '.join(shipped)}")

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ from model.vocab import Vocabulary
 
 FORMAT = 1
 
+# Checked against model.json, since the kernels trust that they belong together.
+_CONTENTS = "vocabulary.json", "weights.safetensors"
 _ALIASES = {"ner": "msra"}
 
 
@@ -55,13 +58,19 @@ def read(folder: Path) -> Model:
     try:
         head = json.loads((folder / "model.json").read_bytes())
         if head["format"] > FORMAT:
-            raise ZitagError(f"{folder} has model format {head['format']}; upgrade zitag to open it")
-        tokens = json.loads((folder / "vocabulary.json").read_bytes())
+            raise ZitagError(
+                f"{folder} has model format {head['format']}; upgrade zitag to open it"
+            )
+        files = {name: (folder / name).read_bytes() for name in _CONTENTS}
+        for name, content in files.items():
+            if zlib.crc32(content) != head["crc32"][name]:
+                raise ValueError(f"{name} isn't the one that model.json describes")
+        tokens = json.loads(files["vocabulary.json"])
         return Model(
             parse(NetworkConfig, head["network"], f"{folder / 'model.json'}: network."),
             Scheme(head["scheme"], tuple(head["labels"])),
             Vocabulary(**tokens | {"folding": Folding(**tokens["folding"])}),
-            safetensors.numpy.load((folder / "weights.safetensors").read_bytes()),
+            safetensors.numpy.load(files["weights.safetensors"]),
             head["card"],
         )
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
@@ -72,17 +81,19 @@ def read(folder: Path) -> Model:
 
 
 def write(model: Model, folder: Path) -> None:
+    contents = _json(dataclasses.asdict(model.vocabulary)), safetensors.numpy.save(model.weights)
+    files = dict(zip(_CONTENTS, contents, strict=True))
     head = {
         "format": FORMAT,
         "scheme": model.scheme.name,
         "labels": model.scheme.labels,
         "network": dataclasses.asdict(model.network),
+        "crc32": {name: zlib.crc32(content) for name, content in files.items()},
         "card": model.card,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(folder / "vocabulary.json", _json(dataclasses.asdict(model.vocabulary)))
-    write_whole(folder / "weights.safetensors", safetensors.numpy.save(model.weights))
-    write_whole(folder / "model.json", _json(head))
+    for name, content in (files | {"model.json": _json(head)}).items():
+        write_whole(folder / name, content)
 
 
 def write_whole(path: Path, content: bytes) -> None:

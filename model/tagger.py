@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -97,7 +97,7 @@ class Tagger:
     def _find(
         self, codes: np.ndarray, cuts: np.ndarray, decoder: str, threads: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of start, end, label and piece, and their scores. A long text goes a block at a time."""
+        """Rows of start, end, label and piece, and their scores. A long text goes in blocks."""
 
         def find(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
             first, last = block
@@ -114,7 +114,7 @@ class Tagger:
             spans, scores = find((0, len(cuts)))
         else:
             edges = [*np.searchsorted(cuts[:, 1], range(0, len(codes), size)).tolist(), len(cuts)]
-            parts = blocks.ordered_map(find, zip(edges, edges[1:], strict=False), threads)
+            parts = blocks.ordered_map(find, pairwise(edges), threads)
             spans, scores = map(np.concatenate, zip(*parts, strict=True))
         keep = pieces.join(spans, cuts)
         return spans[keep], scores[keep]

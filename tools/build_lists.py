@@ -3,7 +3,7 @@
     pip install OpenCC
     python tools/build_lists.py data/gazetteers
 
-Models refer to a gazetteer by name, so a released one never changes: build the next under a new name.
+Models refer to a gazetteer by name, so a released one never changes: give the next a new name.
 """
 
 import argparse

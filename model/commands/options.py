@@ -28,5 +28,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--encoding", default=DEFAULT_ENCODING, help="of the input, such as gb18030 (default: UTF-8)"
+        "--encoding",
+        default=DEFAULT_ENCODING,
+        help="of the input, such as gb18030 (default: UTF-8)",
     )

@@ -43,6 +43,8 @@ class Engine(ABC):
         return Found(bounds, labels, scores)
 
 
-def spans_on(path: np.ndarray, offsets: np.ndarray, scheme: Scheme) -> tuple[np.ndarray, np.ndarray]:
+def spans_on(
+    path: np.ndarray, offsets: np.ndarray, scheme: Scheme
+) -> tuple[np.ndarray, np.ndarray]:
     bounds = lattice.read_spans(path, offsets, scheme.opens, scheme.closes, scheme.extends)
     return bounds, scheme.label_of[path[bounds[:, 0]]]

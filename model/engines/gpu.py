@@ -54,7 +54,9 @@ class GpuEngine(TorchEngine):
         for half in np.array_split(np.stack([offsets[:-1], offsets[1:]], axis=1), 2):
             yield from self._queue(codes, *pieces.pack(rows, half), decoder)
 
-    def _decode(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> tuple[Tensor, Tensor]:
+    def _decode(
+        self, codes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> tuple[Tensor, Tensor]:
         emissions, layout = self._run(codes, offsets, decoder)
         moves = self._moves[decoder]
         path = ops.viterbi(emissions, layout, moves)

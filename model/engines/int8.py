@@ -19,7 +19,7 @@ onnxruntime.disable_telemetry_events()  # in case the caller imported it first
 
 
 class Products:
-    """Multiplies by several matrices, [outputs, inputs] each, in one call on the caller's thread."""
+    """Multiplies by several matrices, [outputs, inputs] each, in one call on this thread."""
 
     def __init__(self, matrices: Sequence[np.ndarray]) -> None:
         weights = np.stack(matrices)

@@ -40,7 +40,9 @@ class _Layer:
         taps = np.pad(taps, [(0, 0)] * 3 + [(0, inputs - taps.shape[3])])
         self._products = Products(list(taps.reshape(2, gates, -1)))
 
-    def add(self, x: np.ndarray, chars: np.ndarray, offsets: np.ndarray, states: np.ndarray) -> None:
+    def add(
+        self, x: np.ndarray, chars: np.ndarray, offsets: np.ndarray, states: np.ndarray
+    ) -> None:
         rows, scales = tuned.quantise(x, offsets, self._window)
         forward, backward = self._products(rows)
         tuned.pool(
@@ -57,7 +59,9 @@ class TunedEngine(Engine):
         self._tile = max(1, _TILE_BYTES // (12 * self._width))
         self._bigrams = weights.get("embedding.bigrams", np.zeros((1, 0), np.float32))
         # A product needs an input, so a network without matches gets a column of zeros.
-        self._matches = tuned.by_remainder(weights.get("embedding.matches", np.zeros((MATCH_BITS, 1))))
+        self._matches = tuned.by_remainder(
+            weights.get("embedding.matches", np.zeros((MATCH_BITS, 1)))
+        )
         first = self._bigrams.shape[1] + self._matches.shape[1]
         self._layers = [
             _Layer(weights, depth, window, self._width if depth else first)
@@ -83,7 +87,9 @@ class TunedEngine(Engine):
         edges = np.searchsorted(offsets, np.arange(0, len(codes), self._tile)).tolist()
         for first, last in pairwise(sorted({*edges, len(offsets) - 1})):
             rows = slice(offsets[first], offsets[last])
-            tile = Features(offsets[first : last + 1] - rows.start, *(x[rows] for x in features[1:]))
+            tile = Features(
+                offsets[first : last + 1] - rows.start, *(x[rows] for x in features[1:])
+            )
             self._run(tile, shapes[rows], decoder, emissions[rows])
         return emissions
 
@@ -97,7 +103,9 @@ class TunedEngine(Engine):
         head, bias = self._heads[decoder]
         rows, (scales,) = tuned.quantise(states, offsets, 1)
         (products,), (columns,) = head(rows), head.scales
-        scales *= tuned.attend(products, scales, columns, self._project_bias, self._context, offsets)
+        scales *= tuned.attend(
+            products, scales, columns, self._project_bias, self._context, offsets
+        )
         tuned.emit(products, scales, columns, len(self._context), bias, shapes, out)
 
 

@@ -53,7 +53,12 @@ def _exponentiate(emissions: np.ndarray, odds: np.ndarray, first: int, last: int
 
 @jit
 def _forward(
-    odds: np.ndarray, moves: np.ndarray, alpha: np.ndarray, totals: np.ndarray, first: int, last: int
+    odds: np.ndarray,
+    moves: np.ndarray,
+    alpha: np.ndarray,
+    totals: np.ndarray,
+    first: int,
+    last: int,
 ) -> None:
     """`alpha[t]`: paths from the start up to and including t, divided by their sum `totals[t]`."""
     tags = odds.shape[1]
@@ -136,7 +141,11 @@ def log_partition(
 
 @jit
 def read_spans(
-    path: np.ndarray, offsets: np.ndarray, opens: np.ndarray, closes: np.ndarray, extends: np.ndarray
+    path: np.ndarray,
+    offsets: np.ndarray,
+    opens: np.ndarray,
+    closes: np.ndarray,
+    extends: np.ndarray,
 ) -> np.ndarray:
     """The start and end of each well-formed span on the path, [S, 2]. Broken ones are no spans."""
     spans = np.empty((len(path), 2), np.int64)

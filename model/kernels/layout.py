@@ -47,7 +47,7 @@ class Layout:
         return x.roll(by, 0) * inside[:, None]
 
     def pad(self, x: Tensor, reverse: bool = False) -> Tensor:
-        """[N, D] to [L, B, D]. Padding always comes last, so it can't reach a recurrence's output."""
+        """[N, D] to [L, B, D]. Padding comes last, so it can't reach a recurrence's output."""
         padded = x.new_zeros(self.longest * self.sentences, *x.shape[1:])
         return padded.index_copy(0, self._cells(reverse), x).unflatten(0, (self.longest, -1))
 

@@ -31,8 +31,12 @@ class _Pool(torch.autograd.Function):
 
 class _LogPartition(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, emissions: Tensor, offsets: np.ndarray, transitions: Tensor) -> Tensor:
-        log_z, *context.saved = lattice.log_partition(_array(emissions), offsets, _array(transitions))
+    def forward(
+        context: Any, emissions: Tensor, offsets: np.ndarray, transitions: Tensor
+    ) -> Tensor:
+        log_z, *context.saved = lattice.log_partition(
+            _array(emissions), offsets, _array(transitions)
+        )
         return torch.tensor(log_z, dtype=torch.float32)
 
     @staticmethod

@@ -36,10 +36,14 @@ def _sweep(
     return layout.unpad(torch.stack(rows), reverse)
 
 
-def forward_backward(emissions: Tensor, layout: Layout, transitions: Tensor) -> tuple[Tensor, Tensor]:
+def forward_backward(
+    emissions: Tensor, layout: Layout, transitions: Tensor
+) -> tuple[Tensor, Tensor]:
     """Log sums over the paths before each tag and after it; each row may be off by a constant."""
     emissions = emissions.log_softmax(1)  # keeps the sums small, and so precise
-    return _sweep(emissions, layout, transitions, False), _sweep(emissions, layout, transitions, True)
+    return _sweep(emissions, layout, transitions, False), _sweep(
+        emissions, layout, transitions, True
+    )
 
 
 def log_partition(emissions: Tensor, layout: Layout, transitions: Tensor) -> Tensor:

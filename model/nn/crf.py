@@ -10,7 +10,7 @@ from model.scheme import FORBIDDEN, Scheme
 
 
 class Head(nn.Module):
-    """Emissions trained under a CRF aren't probabilities, so softmax decoding has its own scores."""
+    """Emissions trained under a CRF aren't probabilities, so softmax has scores of its own."""
 
     legal: Tensor
 
@@ -26,7 +26,7 @@ class Head(nn.Module):
         return emissions, logits
 
     def transitions(self) -> Tensor:
-        """[T + 1, T + 1], with start and end as the last row and column, and illegal moves masked."""
+        """[T + 1, T + 1]; the last row is the start, the last column the end. Masked."""
         rows = torch.cat([self.crf.transitions, self.crf.start_transitions[None]])
         ends = nn.functional.pad(self.crf.end_transitions, (0, 1))
         return torch.where(self.legal, torch.cat([rows, ends[:, None]], dim=1), FORBIDDEN)

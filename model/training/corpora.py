@@ -69,7 +69,9 @@ def build_vocabulary(config: Config, corpora: Sequence[Corpus], known: Iterable[
     limit = settings.max_bigrams if config.network.bigram_size else 0
     pairs = _commonest(pairs, settings.min_count)[:limit]
     bigrams = decode(np.stack(np.divmod(pairs, 1 << 21), axis=1))
-    return Vocabulary(folding, chars, bigrams, settings.gazetteer if config.network.match_size else "")
+    return Vocabulary(
+        folding, chars, bigrams, settings.gazetteer if config.network.match_size else ""
+    )
 
 
 def _commonest(values: np.ndarray, min_count: int) -> np.ndarray:

@@ -54,7 +54,11 @@ def embed(
         )
         trainer.build_vocab(corpus_file=str(tokens))
         if not len(trainer.wv):
-            raise ZitagError(f"no token occurs {min_count} times; give more text or a lower --min-count")
-        trainer.train(corpus_file=str(tokens), total_words=trainer.corpus_total_words, epochs=epochs)
+            raise ZitagError(
+                f"no token occurs {min_count} times; give more text or a lower --min-count"
+            )
+        trainer.train(
+            corpus_file=str(tokens), total_words=trainer.corpus_total_words, epochs=epochs
+        )
     trainer.wv.save_word2vec_format(str(output))
     return len(trainer.wv)

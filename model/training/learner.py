@@ -51,7 +51,9 @@ class Learner(nn.Module):
         seed = self._config.seed * 1_000_003 + step
         (torch.default_generator if self._device.type == "cpu" else torch).manual_seed(seed)
         features = self._features(examples, np.random.default_rng(seed))
-        tags = np.concatenate([self._schemes[corpus].encode(e.spans, len(e.text)) for e in examples])
+        tags = np.concatenate(
+            [self._schemes[corpus].encode(e.spans, len(e.text)) for e in examples]
+        )
         head = [self.network.head, *self.extra.children()][corpus]
         assert isinstance(head, Head)
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):

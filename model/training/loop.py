@@ -31,7 +31,9 @@ def train(
     device = resolve_device(device)
     resuming = not overwrite and (output / checkpoint.NAME).exists()
     if (output / "model.json").exists() and not (resuming or overwrite):
-        raise ZitagError(f"{output} holds a finished model; choose another --output, or add --overwrite")
+        raise ZitagError(
+            f"{output} holds a finished model; choose another --output, or add --overwrite"
+        )
     torch.set_num_threads(threads)
     corpora, dev = read_corpora(config.data)
     for corpus in corpora:

@@ -33,7 +33,9 @@ class Score(NamedTuple):
         return 200 * self.right / max(self.predicted + self.gold, 1)
 
 
-def score(gold: Iterable[Iterable[Labelled]], predicted: Iterable[Iterable[Labelled]]) -> dict[str, Score]:
+def score(
+    gold: Iterable[Iterable[Labelled]], predicted: Iterable[Iterable[Labelled]]
+) -> dict[str, Score]:
     """By label, then over all of them."""
     counts: tuple[Counter[str], ...] = Counter(), Counter(), Counter()
     for wanted, found in zip(map(set, gold), map(set, predicted), strict=True):
