@@ -59,6 +59,7 @@ class GpuEngine(TorchEngine):
     ) -> tuple[Tensor, Tensor]:
         emissions, layout = self._run(codes, offsets, decoder)
         moves = self._moves[decoder]
-        path = ops.viterbi(emissions, layout, moves)
-        sums = ops.forward_backward(emissions, layout, moves)
+        kernels = ops.on_device(emissions.device, emissions.shape[1])
+        path = kernels.viterbi(emissions, layout, moves)
+        sums = kernels.forward_backward(emissions, layout, moves)
         return path, reference.links(emissions, layout, moves, self._extends, path, sums)

@@ -1,4 +1,4 @@
-"""Runs the torch network as it is written, on the CPU."""
+"""Runs the torch network as it is written, and decodes on the CPU."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from torch import Tensor
 
 from model import pieces
 from model.engines.base import Engine
-from model.kernels.layout import Layout
+from model.kernels.layout import Layout, send
 from model.nn.network import Network
 from model.shapes import shapes_of
 from model.store import Model
@@ -25,7 +25,8 @@ class TorchEngine(Engine):
         self.network.eval().requires_grad_(False)
         super().__init__(model, self.network.head.transitions().numpy())
         self.network.to(device)
-        self.device = device
+        self.device = torch.device(device)
+        self.half = self.device.type == "cuda"  # the encoder's products; sums stay in float32
         self._penalties = torch.tensor(model.scheme.penalties, device=device)
 
     def emissions(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> np.ndarray:
@@ -36,9 +37,10 @@ class TorchEngine(Engine):
         return emissions
 
     def _run(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> tuple[Tensor, Layout]:
-        states, layout = self.network(self.vocabulary.features(codes, offsets))
-        scores = self.network.head(states)[decoder == "softmax"]
-        shapes = torch.from_numpy(shapes_of(codes)).to(self.device).long()
+        with torch.autocast(self.device.type, torch.float16, enabled=self.half):
+            states, layout = self.network(self.vocabulary.features(codes, offsets))
+        scores = self.network.head(states.float())[decoder == "softmax"]
+        shapes = send(shapes_of(codes), self.device).long()
         return scores + self._penalties[shapes], layout
 
     def _batches(self, offsets: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -58,4 +58,12 @@ class Layout:
         return (self.from_end if reverse else self.from_start) * self.sentences + self.sentence
 
     def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)
+        return send(array, self.device)
+
+
+def send(array: np.ndarray, device: torch.device | str) -> Tensor:
+    """A copy from pinned memory joins the device's queue; any other would wait for it to empty."""
+    tensor = torch.from_numpy(array)
+    if torch.device(device).type == "cpu":
+        return tensor
+    return tensor.pin_memory().to(device, non_blocking=True)

@@ -1,5 +1,9 @@
-"""The kernels on tensors: numba's on the CPU, the torch twins elsewhere."""
+"""The kernels on tensors: numba's on the CPU, Triton's on a GPU, and else the torch twins."""
 
+import importlib.util
+import warnings
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -48,14 +52,30 @@ class _LogPartition(torch.autograd.Function):
 def pool(gates: Tensor, layout: Layout, reverse: bool) -> Tensor:
     if gates.is_cpu:
         return _Pool.apply(gates, layout.offsets, reverse)
-    return reference.pool(gates, layout, reverse)
+    return on_device(gates.device).pool(gates, layout, reverse)
 
 
 def log_partition(emissions: Tensor, layout: Layout, transitions: Tensor) -> Tensor:
     if emissions.is_cpu:
         return _LogPartition.apply(emissions, layout.offsets, transitions)
-    return reference.log_partition(emissions, layout, transitions)
+    kernels = on_device(emissions.device, emissions.shape[1])
+    return kernels.log_partition(emissions, layout, transitions)
 
 
-viterbi = reference.viterbi
-forward_backward = reference.forward_backward
+@cache
+def on_device(device: torch.device, tags: int = 0) -> ModuleType:
+    """`gpu_ops` where Triton runs and a lattice of that many tags fits it, or else `reference`."""
+    if device.type != "cuda" or not importlib.util.find_spec("triton"):
+        return reference
+    from model.kernels import gpu_ops
+
+    if tags > gpu_ops.MAX_TAGS:
+        return reference
+    try:
+        gpu_ops.pool(torch.zeros(1, 48, device=device), Layout(np.arange(2), device), False)
+    except torch.OutOfMemoryError:
+        raise
+    except Exception as error:  # most often, no C compiler for Triton's launcher, or an old GPU
+        warnings.warn(f"Triton can't run here, so slower torch code will: {error}", stacklevel=1)
+        return reference
+    return gpu_ops

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from model.kernels.layout import send
 from model.kernels.lookup import MATCH_BITS
 from model.settings import NetworkConfig
 from model.vocab import Features, Vocabulary
@@ -21,10 +22,10 @@ class Embedding(nn.Module):
         for table, ids in (self.chars, features.chars), (self.bigrams, features.bigrams):
             if table is not None:
                 # A batch touches few bigrams, and updating them all would take a fifth of a step.
-                rows = torch.from_numpy(ids).to(device).long()
+                rows = send(ids, device).long()
                 parts.append(nn.functional.embedding(rows, table, sparse=table is self.bigrams))
         if self.matches is not None:
-            packed = torch.from_numpy(features.matches.view("int64")).to(device)
+            packed = send(features.matches.view("int64"), device)
             bits = (packed[:, None] >> torch.arange(MATCH_BITS, device=device)) & 1
             parts.append(bits.to(self.matches.dtype) @ self.matches)
         return torch.cat(parts, dim=1)  # [N, width]

@@ -45,10 +45,15 @@ def score(
     return scores | {ALL: Score(*(count.total() for count in counts))}
 
 
-def evaluate(tagger: Tagger, examples: Sequence[Example], decoder: str = "crf") -> dict[str, Score]:
+def predict(
+    tagger: Tagger, examples: Sequence[Example], decoder: str = "crf"
+) -> list[list[Labelled]]:
     docs = tagger.pipe((example.text for example in examples), decoder)
-    predicted = ([(span.start, span.end, span.label) for span in doc.spans] for doc in docs)
-    return score((example.spans for example in examples), predicted)
+    return [[(span.start, span.end, span.label) for span in doc.spans] for doc in docs]
+
+
+def evaluate(tagger: Tagger, examples: Sequence[Example], decoder: str = "crf") -> dict[str, Score]:
+    return score((example.spans for example in examples), predict(tagger, examples, decoder))
 
 
 def table(scores: dict[str, Score]) -> str:
