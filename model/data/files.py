@@ -15,7 +15,7 @@ MAX_LINE = 5_000_000  # characters
 
 # Stands in for bytes that can't be decoded, so that the error can name their line.
 _BAD = "\udcff"
-codecs.register_error("zitag", lambda error: (_BAD, error.end))  # type: ignore[attr-defined]
+codecs.register_error("zitag", lambda error: (_BAD, error.end))
 
 
 def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[tuple[int, str]]:

@@ -27,7 +27,7 @@ class _Pool(torch.autograd.Function):
         return torch.from_numpy(states)
 
     @staticmethod
-    def backward(context: Any, d_states: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, d_states: Tensor) -> tuple[Tensor, None, None]:
         gates, before, offsets, reverse = context.saved
         d_gates = recurrence.pool_backward(gates, before, _array(d_states), offsets, reverse)
         return torch.from_numpy(d_gates), None, None
@@ -44,7 +44,7 @@ class _LogPartition(torch.autograd.Function):
         return torch.tensor(log_z, dtype=torch.float32)
 
     @staticmethod
-    def backward(context: Any, d_log_z: Tensor) -> tuple[Tensor, None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, d_log_z: Tensor) -> tuple[Tensor, None, Tensor]:
         marginals, counts = map(torch.from_numpy, context.saved)
         return d_log_z * marginals, None, d_log_z * counts
 
