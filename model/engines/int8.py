@@ -28,6 +28,7 @@ class Products:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it would remember a plan for every number of rows
+        options.enable_cpu_mem_arena = False  # threads would swap buffers, and so lose their caches
         self._session = onnxruntime.InferenceSession(
             graph.products(rounded.transpose(0, 2, 1), ZERO),
             options,
