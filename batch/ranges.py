@@ -12,7 +12,7 @@ MAX_LINE = 5_000_000
 
 # Stands in for bytes that can't be decoded, so that the error can name their line.
 _BAD = "\udcff"
-codecs.register_error("zitag.batch", lambda error: (_BAD, error.end))  # type: ignore[attr-defined]
+codecs.register_error("zitag.batch", lambda error: (_BAD, error.end))
 
 
 class Range(NamedTuple):

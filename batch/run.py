@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import io
 import signal
 import sys
 import time
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None, program: str = "python -m batch
     if not 1 <= options.workers <= 256:
         parser.error("--workers must be from 1 to 256")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears up
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may have no Chinese
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(options)
     except ZitagError as error:

@@ -20,7 +20,7 @@ from torch import nn
 
 from benchmarks import news
 from model import Tagger, load, store
-from model.data.columns import read_columns
+from model.data.formats import read_labelled
 from model.device import resolve_device
 from model.engines.gpu import GpuEngine
 from model.engines.plain import TorchEngine
@@ -48,7 +48,7 @@ def with_engine(engine: TorchEngine) -> Tagger:
 
 
 def agreement(model: store.Model, engine: GpuEngine, dev: Path) -> None:
-    examples = read_columns(dev)
+    examples = read_labelled(dev).examples
     found = scoring.predict(with_engine(engine), examples)
     for name, tagger in ("float32", with_engine(TorchEngine(model))), ("int8", load("ner", "cpu")):
         same = sum(a == b for a, b in zip(found, scoring.predict(tagger, examples), strict=True))

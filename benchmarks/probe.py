@@ -1,5 +1,6 @@
 """Measures one contender in a process of its own: a job on standard input, figures on output."""
 
+import itertools
 import json
 import statistics
 import sys
@@ -32,8 +33,13 @@ def main() -> None:
     contender.bulk([line[:100] for line in lines[:400]])
     figures["rate"] = sum(map(len, lines)) / seconds(contender.bulk, lines)
     figures["memory"] = peak_megabytes()
-    short = [line[:40] for line in lines if len(line) >= 40][:300]
-    figures["delay"] = statistics.median(seconds(contender.one, text) for text in short)
+    short = [line[:40] for line in lines if len(line) >= 40]
+    delays, until = [], time.perf_counter() + 2  # long enough to outlast a passing slow spell
+    for text in itertools.cycle(short):
+        delays.append(seconds(contender.one, text))
+        if time.perf_counter() > until:
+            break
+    figures["delay"] = statistics.median(delays)
     figures["spans"] = [contender.one(text) for text in job["dev"]]
     print(json.dumps(figures))
 

@@ -15,8 +15,8 @@ from benchmarks.contenders import CONTENDERS
 from benchmarks.plot import plot
 from benchmarks.stages import microseconds_by_stage
 from model import load, store
-from model.data.columns import read_columns
 from model.data.example import Example
+from model.data.formats import read_labelled
 from model.engines.plain import TorchEngine
 from model.errors import run_command
 from model.training import scoring
@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--plot", type=Path, help="where to draw accuracy against speed")
     options = parser.parse_args()
-    dev = read_columns(options.dev)
+    dev = read_labelled(options.dev).examples
     load("ner", "cpu")("北京")  # cold start is measured once the kernels are compiled
     rows = compare(options, dev)
     scale(options)

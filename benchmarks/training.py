@@ -10,9 +10,10 @@ from benchmarks import news
 from model.device import resolve_device
 from model.errors import run_command
 from model.settings import NetworkConfig
+from model.training.batches import epoch_batches
 from model.training.config import Config, DataConfig, TrainingConfig
-from model.training.corpora import build_vocabulary, epoch_batches, read_corpora
-from model.training.learner import Learner
+from model.training.corpora import read_data
+from model.training.start import start
 
 _WARM_UP = 5  # batches
 
@@ -28,8 +29,8 @@ def main() -> None:
     device = resolve_device(options.device)
     torch.set_num_threads(1)
     data = DataConfig(str(options.train), str(options.dev), scheme="BIO")
-    training = TrainingConfig(swap_rate=0, token_dropout=0)
-    corpora, _ = read_corpora(data)
+    training = TrainingConfig(batch_size=32, swap_rate=0, token_dropout=0)
+    corpora = read_data(Config(data)).corpora
     epoch = epoch_batches(corpora, training, 0)
     batches = epoch[: options.batches]
     sizes = [sum(len(example.text) for example in batch) for _, batch in epoch]
@@ -42,8 +43,8 @@ def main() -> None:
             network = NetworkConfig(
                 encoder, hidden, windows=(2,), attention=0, bigram_size=0, match_size=0
             )
-            vocabulary = build_vocabulary(Config(data, network=network), corpora, [])
-            learners.append(Learner(network, training, vocabulary, [corpora[0].scheme], device))
+            config = Config(data, network=network, training=training)
+            learners.append(start(config, corpora, None, device))
         seconds = [0.0, 0.0]
         # They take each batch in turn, so a change in the machine's speed touches both.
         for step, batch in enumerate(epoch[-_WARM_UP:] + batches):

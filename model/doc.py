@@ -19,15 +19,22 @@ class Span(NamedTuple):
 
 @dataclass(slots=True)
 class Doc:
-    """A text, untouched, and its spans, in order and never overlapping."""
+    """A text, untouched, and its spans, in order and never overlapping; its words if asked."""
 
     text: str
     spans: list[Span]
+    words: list[Span] | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """The Doc as the commands write it in JSON, with scores to three decimals."""
-        spans = [
-            {"start": start, "end": end, "label": label, "text": text, "score": round(score, 3)}
-            for start, end, label, text, score in self.spans
-        ]
-        return {"text": self.text, "spans": spans}
+        record: dict[str, Any] = {"text": self.text, "spans": _records(self.spans)}
+        if self.words is not None:
+            record["words"] = _records(self.words)
+        return record
+
+
+def _records(spans: list[Span]) -> list[dict[str, Any]]:
+    return [
+        {"start": start, "end": end, "label": label, "text": text, "score": round(score, 3)}
+        for start, end, label, text, score in spans
+    ]

@@ -1,5 +1,6 @@
 """The one exception that callers need to catch, and how a command reports it."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ class ZitagError(Exception):
 
 def run_command(command: Callable[[], object]) -> None:
     """Runs a command, and ends what is no bug with one line and a non-zero exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may have no Chinese
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command()
         sys.stdout.flush()

@@ -7,6 +7,7 @@ with neither is read in windows that overlap. The rule looks at nothing but the 
 import numpy as np
 
 from model.kernels.jit import jit
+from model.shapes import NO_END, NO_START
 
 WINDOW = 512
 OVERLAP = 96
@@ -48,23 +49,36 @@ def pack(codes: np.ndarray, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 @jit
-def unpack(spans: np.ndarray, pieces: np.ndarray, offsets: np.ndarray) -> None:
-    """Moves spans, in place, from positions in the packed pieces to positions in the texts."""
+def pack_shapes(shapes: np.ndarray, pieces: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """A window may begin or end inside a word, and there a span has to be able to as well."""
+    packed = np.empty(offsets[-1], np.uint8)
+    for p in range(len(pieces)):
+        for i in range(offsets[p + 1] - offsets[p]):
+            packed[offsets[p] + i] = shapes[pieces[p, 0] + i]
+        packed[offsets[p]] &= ~NO_START
+        packed[offsets[p + 1] - 1] &= ~NO_END
+    return packed
+
+
+@jit
+def unpack(spans: np.ndarray, pieces: np.ndarray, offsets: np.ndarray, first: int) -> None:
+    """Moves spans, in place, from the pieces packed from `first` on to the texts."""
     p = 0
     for s in range(len(spans)):
         while spans[s, 0] >= offsets[p + 1]:
             p += 1
-        spans[s, 0] += pieces[p, 0] - offsets[p]
-        spans[s, 1] += pieces[p, 0] - offsets[p]
-        spans[s, 3] = p
+        spans[s, 0] += pieces[first + p, 0] - offsets[p]
+        spans[s, 1] += pieces[first + p, 0] - offsets[p]
+        spans[s, 3] = first + p
 
 
 @jit
-def join(spans: np.ndarray, pieces: np.ndarray) -> np.ndarray:
+def join(spans: np.ndarray, pieces: np.ndarray, words: bool) -> np.ndarray:
     """Which spans to keep, given each one's piece: where windows overlap, one reading each side.
 
     The seam goes as near the middle of the overlap as it can without splitting a span of either
-    window. If there is no such place, the earlier window's span wins.
+    window. If there is no such place, the earlier window's span wins, and a word that it overlaps
+    is shortened in place, so that no character is lost.
     """
     keep = np.ones(len(spans), np.bool_)
     split = np.empty(OVERLAP, np.bool_)
@@ -88,6 +102,8 @@ def join(spans: np.ndarray, pieces: np.ndarray) -> np.ndarray:
         seam = taken = origin + seam
         for s in range(low, high):
             if spans[s, 3] == p:
+                if words and spans[s, 0] < taken < spans[s, 1]:
+                    spans[s, 0] = taken
                 keep[s] = spans[s, 0] >= taken
             elif spans[s, 0] >= seam:
                 keep[s] = False

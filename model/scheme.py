@@ -7,18 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from model.errors import ZitagError
-from model.shapes import NO_END, NO_SPAN, NO_START, SHAPES
+from model.shapes import MARKED, MUST_START, NO_EDGE, NO_END, NO_SPAN, NO_START, SHAPES
 
 # Added to the score of what is forbidden. Finite, because infinity gives NaN gradients.
 FORBIDDEN = -1e4
 
 # For each scheme: its roles, those that can begin a span, and those that can end one.
-_ROLES = {"BIO": ("BI", "B", "BI"), "BIOES": ("BIES", "BS", "ES")}
+_ROLES = {"BIO": ("BI", "B", "BI"), "BIOES": ("BIES", "BS", "ES"), "BIES": ("BIES", "BS", "ES")}
 
 
 @dataclass(frozen=True)
 class Scheme:
-    """Tag 0 is O. Square tables have one more row and column: the edge of the sentence."""
+    """Tag 0 is O, which under BIES, the scheme for words, only whitespace takes.
+
+    Square tables have one more row and column: the edge of the sentence.
+    """
 
     name: str
     labels: tuple[str, ...]
@@ -64,10 +67,15 @@ class Scheme:
     def penalties(self) -> np.ndarray:
         """`[shape, tag]`: what to add to the score of a tag on a character of that shape."""
         shape = np.arange(SHAPES)[:, None]
+        # Any BIO tag but O may end a span, so to forbid an end is to keep the character out of all
+        # spans. That is right for a letter with a mark, but too much for every Latin word.
+        no_end = MARKED if self.name == "BIO" else NO_END
         forbidden = (
-            (shape & NO_START > 0) & self.opens
-            | (shape & NO_END > 0) & self.closes
+            (shape & (NO_START | NO_EDGE) > 0) & self.opens
+            | (shape & (no_end | NO_EDGE) > 0) & self.closes
             | (shape & NO_SPAN > 0) & ~self._has_role("O")
+            | (shape & NO_SPAN == 0) & self._has_role("O") & (self.name == "BIES")
+            | (shape & MUST_START > 0) & self._has_role("IE")
         )
         return np.where(forbidden, FORBIDDEN, 0).astype(np.float32)
 
@@ -76,7 +84,7 @@ class Scheme:
         for start, end, label in spans:
             begin = 1 + self.labels.index(label) * len(_ROLES[self.name][0])
             tags[start], tags[start + 1 : end] = begin, begin + 1
-            if self.name == "BIOES":
+            if self.name != "BIO":
                 tags[end - 1] = begin + (3 if end - start == 1 else 2)
         return tags
 

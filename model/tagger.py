@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, pairwise
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from model import blocks, pieces, store
+from model import blocks, store
 from model.device import resolve_device
-from model.doc import Doc, Span
+from model.doc import Doc
 from model.engines.base import Engine
 from model.errors import ZitagError
 from model.explanation import Explanation
 from model.kernels import lattice
-from model.text import encode
+from model.passage import Passage
+from model.shapes import force_starts
 
 
 def load(model: str | os.PathLike[str] = "ner", device: str = "auto", threads: int = 1) -> "Tagger":
@@ -40,31 +42,36 @@ class Tagger:
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, self._arguments
 
-    def __call__(self, text: str, decoder: str = "crf") -> Doc:
-        """Tags one text of any length. `decoder` is "crf" or "softmax"."""
+    def __call__(self, text: str, decoder: str = "crf", words: bool = False) -> Doc:
+        """Tags one text of any length. `decoder` is "crf" or "softmax".
+
+        `words` also fills `doc.words`, from the `seg` model. Every span's edge is a word's edge.
+        """
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}; for many, use pipe")
-        self._check(decoder)
-        return self._tag([text], decoder, self._threads)[0]
+        return self._tag([text], decoder, self._prepare(decoder, words), self._threads)[0]
 
-    def pipe(self, texts: Iterable[str], decoder: str = "crf") -> Iterator[Doc]:
+    def pipe(
+        self, texts: Iterable[str], decoder: str = "crf", words: bool = False
+    ) -> Iterator[Doc]:
         """One Doc for each text, in order. It is lazy, but reads ahead to fill a batch."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call the tagger itself")
-        self._check(decoder)
+        tag = partial(
+            self._tag, decoder=decoder, segmenter=self._prepare(decoder, words), threads=1
+        )
         groups = blocks.group(texts, self._engine.block)
-        done = blocks.ordered_map(lambda group: self._tag(group, decoder, 1), groups, self._threads)
-        return chain.from_iterable(done)
+        return chain.from_iterable(blocks.ordered_map(tag, groups, self._threads))
 
     def explain(self, text: str) -> list[Explanation]:
         """Both decoders' tags for each piece of the text, in order. Long windows overlap."""
-        engine, codes = self._engine, encode(text)
+        engine, passage = self._engine, Passage([text])
         transitions = np.where(engine.scheme.legal, engine.transitions["crf"], -np.inf)
-        explanations = []
-        for start, end in pieces.cut(codes, np.array([len(codes)])).tolist():
-            piece, offsets = codes[start:end].copy(), np.array([0, end - start])
+        shapes, explanations = passage.shapes(engine), []
+        for index, (start, end) in enumerate(passage.pieces.tolist()):
+            piece = passage.pack(shapes, index, index + 1)
             crf, softmax = (
-                lattice.viterbi(engine.emissions(piece, offsets, decoder), offsets, moves).tolist()
+                lattice.viterbi(engine.emissions(*piece, decoder), piece[2], moves).tolist()
                 for decoder, moves in engine.transitions.items()
             )
             explanations.append(
@@ -72,52 +79,30 @@ class Tagger:
             )
         return explanations
 
-    def _check(self, decoder: str) -> None:
+    def _prepare(self, decoder: str, words: bool) -> Engine | None:
+        """Checks the decoder, and returns the engine for words if they are wanted."""
         if decoder not in self._engine.transitions:
             raise ZitagError(f"unknown decoder {decoder!r}; use crf or softmax")
+        return self._segmenter if words else None
 
-    def _tag(self, texts: list[str], decoder: str, threads: int) -> list[Doc]:
-        docs = [Doc(text, []) for text in texts]
-        codes = encode("".join(texts))
-        if not len(codes):
-            return docs
-        ends = list(accumulate(map(len, texts)))
-        spans, scores = self._find(codes, pieces.cut(codes, np.array(ends)), decoder, threads)
-        index = origin = 0
-        for (start, end, label, _), score in zip(spans.tolist(), scores.tolist(), strict=True):
-            while start >= ends[index]:
-                origin = ends[index]
-                index += 1
-            start, end = start - origin, end - origin
-            docs[index].spans.append(
-                Span(start, end, self.labels[label], texts[index][start:end], score)
-            )
-        return docs
+    @cached_property
+    def _segmenter(self) -> Engine:
+        if self._engine.scheme.name == "BIES":
+            return self._engine
+        return _engine(store.read(store.locate("seg")), self.device)
 
-    def _find(
-        self, codes: np.ndarray, cuts: np.ndarray, decoder: str, threads: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of start, end, label and piece, and their scores. A long text goes in blocks."""
-
-        def find(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-            first, last = block
-            packed, offsets = pieces.pack(codes, cuts[first:last])
-            found = self._engine.find(packed, offsets, decoder)
-            spans = np.empty((len(found.scores), 4), np.int64)
-            spans[:, :2], spans[:, 2] = found.bounds, found.labels
-            pieces.unpack(spans, cuts[first:last], offsets)
-            spans[:, 3] += first
-            return spans, found.scores
-
-        size = self._engine.block
-        if len(codes) < 2 * size:
-            spans, scores = find((0, len(cuts)))
-        else:
-            edges = [*np.searchsorted(cuts[:, 1], range(0, len(codes), size)).tolist(), len(cuts)]
-            parts = blocks.ordered_map(find, pairwise(edges), threads)
-            spans, scores = map(np.concatenate, zip(*parts, strict=True))
-        keep = pieces.join(spans, cuts)
-        return spans[keep], scores[keep]
+    def _tag(
+        self, texts: list[str], decoder: str, segmenter: Engine | None, threads: int
+    ) -> list[Doc]:
+        passage = Passage(texts)
+        rows, scores = passage.find(self._engine, passage.shapes(self._engine), decoder, threads)
+        spans = passage.spans(rows, scores, self.labels)
+        if segmenter is None:
+            return list(map(Doc, texts, spans))
+        shapes = passage.shapes(segmenter)
+        force_starts(shapes, rows[:, :2].ravel())
+        rows, scores = passage.find(segmenter, shapes, "crf", threads)
+        return list(map(Doc, texts, spans, passage.spans(rows, scores, segmenter.scheme.labels)))
 
 
 def _engine(model: store.Model, device: str) -> Engine:
@@ -126,7 +111,7 @@ def _engine(model: store.Model, device: str) -> Engine:
         from model.engines.gpu import GpuEngine
 
         return GpuEngine(model, device)
-    if model.network.encoder == "bqrnn":
+    if model.network.tunable:
         from model.engines.tuned import TunedEngine
 
         return TunedEngine(model)

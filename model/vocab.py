@@ -16,6 +16,7 @@ class Features(NamedTuple):
     chars: np.ndarray  # [N]; 0 is unknown
     bigrams: np.ndarray  # [N]; of this character and the next
     matches: np.ndarray  # [N]; gazetteer bits
+    folded: np.ndarray  # [N]; code points
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,12 @@ class Vocabulary:
             self._char_ids.take(folded),
             lookup.find_bigrams(self._bigram_ids, folded, offsets),
             lookup.find_words(self._trie, folded, offsets),
+            folded,
         )
+
+    def positions(self, features: Features) -> np.ndarray:
+        """Each character's place in its word, by the gazetteer: alone, first, inside or last."""
+        return lookup.segment(self._trie, features.folded, features.offsets)
 
     @cached_property
     def _char_ids(self) -> np.ndarray:

@@ -13,6 +13,7 @@ import torch
 from model.nn.network import Network
 from model.scheme import Scheme
 from model.settings import NetworkConfig
+from model.shapes import shapes_of
 from model.store import Model
 from model.text import Folding, encode
 from model.vocab import Vocabulary
@@ -39,6 +40,12 @@ NETWORKS = {
     "plain-bqrnn": NetworkConfig(**_SMALL | _PLAIN, windows=(2,)),
     "bilstm": NetworkConfig(**_SMALL | _PLAIN, encoder="bilstm"),
     "attention-bilstm": NetworkConfig(**_SMALL, encoder="bilstm"),
+    "deep-lstm": NetworkConfig(**_SMALL | _PLAIN, encoder="lstm", lstm_layers=2),
+    "idcnn": NetworkConfig(**_SMALL | _PLAIN, encoder="idcnn", position_size=3),
+    **{
+        f"{reading}-attention": NetworkConfig(**_SMALL, attention_reading=reading)
+        for reading in ("literal", "context", "gate")
+    },
 }
 FOLDING = Folding.build()
 
@@ -50,17 +57,22 @@ def random_model(name="attention-bqrnn", scheme="BIOES", labels=("LOC", "PER")):
         FOLDING,
         "".join(sorted(set(text))),
         "深圳北京上海南京" * bool(config.bigram_size),
-        "gazetteer-1" * bool(config.match_size),
+        "gazetteer-1" * bool(config.match_size or config.position_size),
     )
     torch.manual_seed(0)
     network = Network(config, vocabulary, Scheme(scheme, labels))
     for parameter in network.parameters():
-        torch.nn.init.normal_(parameter, std=0.6)
+        torch.nn.init.normal_(parameter, std=0.25 if config.encoder == "idcnn" else 0.6)
     return Model(config, Scheme(scheme, labels), vocabulary, network.arrays())
 
 
 def packed(texts):
     return encode("".join(texts)).copy(), np.cumsum([0, *map(len, texts)])
+
+
+def engine_input(texts, words=False):
+    codes, offsets = packed(texts)
+    return codes, shapes_of(codes, offsets, words), offsets
 
 
 def places(doc):

@@ -33,7 +33,7 @@ def test_auto_takes_the_gpu_and_finds_the_cpus_spans(name):
 @pytest.mark.usefixtures("_kernels")
 def test_training_learns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert train(toy_config(tmp_path), tmp_path / "out", "cuda") > 95
+    assert train(toy_config(tmp_path).read_text(), tmp_path / "out", "cuda") > 95
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("apache_beam"), reason="needs Beam")

@@ -32,3 +32,12 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_ENCODING,
         help="of the input, such as gb18030 (default: UTF-8)",
     )
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=["auto", "columns", "jsonl", "slashes", "words"],
+        default="auto",
+        help="of the labelled files (default: recognised from their lines)",
+    )

@@ -12,6 +12,7 @@ from model.errors import ZitagError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT")
+    parser.add_argument("--words", action="store_true", help="also split the text into words")
     options.add_model(parser)
     options.add_encoding(parser)
 
@@ -25,9 +26,9 @@ def run(arguments: argparse.Namespace) -> None:
     # A pipe or a terminal may pause, and each line that it has sent should have its answer.
     waits = not (arguments.texts or sys.stdin.seekable())
     if waits:
-        docs: Iterable = (tagger(text, arguments.decoder) for text in texts)
+        docs: Iterable = (tagger(text, arguments.decoder, arguments.words) for text in texts)
     else:
-        docs = tagger.pipe(texts, arguments.decoder)
+        docs = tagger.pipe(texts, arguments.decoder, arguments.words)
     for number, doc in enumerate(docs, 1):
         record = json.dumps({"line": number, **doc.as_dict()}, ensure_ascii=False)
         try:

@@ -1,47 +1,51 @@
-"""Reads column files: a character and its tag on each line, a blank line between sentences."""
+"""Column files: a token and its tag on each line, and a blank line between sentences."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
 
-from model.data.example import Example, Labelled
-from model.data.files import DEFAULT_ENCODING, read_lines
-from model.errors import ZitagError
+from model.data.dataset import Dataset, Lines
+from model.data.tags import TAG, TagReader, Token
 
-_ROW = re.compile(r"(?P<token>\S+|\s)\s+(?:[Oo]|(?P<role>[BIMESbimes])-(?P<label>\S+))\s*")
+# In order: a numbered token, as in Universal NER; a token, any other columns, and a tag; a space
+# as the token; a spreadsheet's row; and a row with remarks after its tag.
+_ROWS = [
+    re.compile(rf"\d+\t(?P<token>[^\t]+)\t(?P<tag>{TAG})\t.+"),
+    re.compile(rf"\d+\t(?P<token>[^\t]*[^\x00-\x7f][^\t]*)\t(?P<tag>{TAG})\s*"),
+    re.compile(rf"\s*(?P<token>\S+)(?:\s+[!-~]+){{0,8}}?\s+(?P<tag>{TAG})\s*"),
+    re.compile(rf"(?P<token>\s?)\s+(?P<tag>{TAG})\s*"),
+    re.compile(rf'(?P<quote>"?)(?P<token>\S+?| )(?P=quote)[,;\t]"?(?P<tag>{TAG})"?[,;]*\s*'),
+    re.compile(rf"(?P<token>\S+)\t(?P<tag>{TAG})\t.*"),
+]
+_BLANK = re.compile(r"[\s,;]*|-DOCSTART-.*", re.IGNORECASE)
+_COMMENT = re.compile(r"# \S.*=.*|# new(doc|par).*")
 
 
-def read_columns(path: Path, encoding: str = DEFAULT_ENCODING) -> list[Example]:
-    """BIO, IOB1, BIOES and BMES tags all read alike: a tag that continues nothing opens a span."""
-    examples = list(_examples(path, encoding))
-    if not examples:
-        raise ZitagError(f"{path}: holds no sentences; give a file of characters and tags")
-    return examples
+def parse_row(line: str) -> tuple[str, str] | None:
+    for pattern in _ROWS if len(line) < 1000 else []:
+        if row := pattern.fullmatch(line):
+            token = row["token"] or " "  # an editor may have stripped it
+            return token.replace('""', '"') if row.groupdict().get("quote") else token, row["tag"]
+    return None
 
 
-def _examples(path: Path, encoding: str) -> Iterator[Example]:
-    text = ""
-    spans: list[Labelled] = []
-    open_label = None
-    for number, line in read_lines(path, encoding):
-        if not line.strip() or line.startswith("-DOCSTART-"):
-            if text:
-                yield Example(text, spans)
-            text, spans, open_label = "", [], None
-            continue
-        row = _ROW.fullmatch(line) or _ROW.fullmatch(line.lstrip())
-        if not row:
-            raise ZitagError(
-                f"{path}, line {number}: expected a character, a tab or space, and a tag such as "
-                f"B-LOC or O, but found {line[:40]!r}; correct or remove that line"
-            )
-        start = len(text)
-        text += row["token"]
-        role, label = (row["role"] or "O").upper(), row["label"] and row["label"].upper()
-        if role in "IME" and label == open_label:
-            start = spans.pop()[0]
-        if label:
-            spans.append((start, len(text), label))
-        open_label = label if role in "BIM" else None
-    if text:
-        yield Example(text, spans)
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.fullmatch(line))
+
+
+def read(dataset: Dataset, lines: Lines) -> None:
+    reader = TagReader(dataset)
+    tokens: list[Token] = []
+    for number, line in lines:
+        if _BLANK.fullmatch(line):
+            reader.add(tokens)
+            tokens = []
+        elif not is_comment(line):
+            row = parse_row(line)
+            if row is None:
+                raise dataset.error(
+                    number,
+                    "expected a character, a tab or space, and a tag such as B-LOC or O, but "
+                    f"found {line[:40]!r}; correct that line, or remove it if it is a title",
+                )
+            tokens.append(Token(number, *row))
+    reader.add(tokens)
+    reader.finish()

@@ -8,7 +8,7 @@ from model.text import Folding
 
 Labelled = tuple[int, int, str]  # start, end, label
 
-_SENTENCE = re.compile(r".+?(?:[。！？!?]+[”’」』）)]*|$)", re.DOTALL)
+_SENTENCE = re.compile(r".+?(?:[。！？!?\n]+[”’」』）)]*|\Z)", re.DOTALL)
 _NOT_WORDS = re.compile(r"\W+")
 
 
@@ -22,12 +22,14 @@ class Example(NamedTuple):
 
     def sentences(self) -> Iterator["Example"]:
         """Cuts at sentence ends, except inside a span."""
-        inside = {i for a, b, _ in self.spans for i in range(a + 1, b)}
-        start = 0
-        for end in (m.end() for m in _SENTENCE.finditer(self.text) if m.end() not in inside):
-            spans = [(a - start, b - start, x) for a, b, x in self.spans if start <= a < end]
-            yield Example(self.text[start:end], spans)
-            start = end
+        start = first = last = 0
+        for end in (found.end() for found in _SENTENCE.finditer(self.text)):
+            while last < len(self.spans) and self.spans[last][0] < end:
+                last += 1
+            if last == first or self.spans[last - 1][1] <= end:
+                spans = [(a - start, b - start, x) for a, b, x in self.spans[first:last]]
+                yield Example(self.text[start:end], spans)
+                start, first = end, last
 
 
 class HeldOut:

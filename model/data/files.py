@@ -13,22 +13,25 @@ from model.errors import ZitagError
 DEFAULT_ENCODING = "utf-8-sig"
 MAX_LINE = 5_000_000  # characters
 
+_REMEDY = "name the encoding with --encoding, such as gb18030, big5 or utf-16"
 # Stands in for bytes that can't be decoded, so that the error can name their line.
 _BAD = "\udcff"
 codecs.register_error("zitag", lambda error: (_BAD, error.end))
 
 
-def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[tuple[int, str]]:
+def read_lines(
+    path: Path, encoding: str = DEFAULT_ENCODING, remedy: str = _REMEDY
+) -> Iterator[tuple[int, str]]:
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-            yield from numbered(stream, str(path), encoding)
+            yield from numbered(stream, str(path), encoding, remedy)
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise ZitagError(f"{path}: can't be read ({reason}); check the path and the file") from None
 
 
 def numbered(
-    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str
+    stream: IO[bytes] | gzip.GzipFile, name: str, encoding: str, remedy: str = _REMEDY
 ) -> Iterator[tuple[int, str]]:
     """Lines without their ends. A line ends at LF, CRLF or CR, and nowhere else."""
     number = 1
@@ -47,7 +50,4 @@ def numbered(
     except LookupError:
         raise ZitagError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
     except UnicodeError:
-        raise ZitagError(
-            f"{name}, line {number}: not valid {encoding}; "
-            "name the encoding with --encoding, such as gb18030, big5 or utf-16"
-        ) from None
+        raise ZitagError(f"{name}, line {number}: not valid {encoding}; {remedy}") from None

@@ -29,11 +29,15 @@ class Engine(ABC):
         self.transitions = {"crf": transitions, "softmax": np.zeros_like(transitions)}
 
     @abstractmethod
-    def emissions(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> np.ndarray:
+    def emissions(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> np.ndarray:
         """That decoder's tag scores, [N, T], with the penalties for each character's shape."""
 
-    def find(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> Found:
-        emissions = self.emissions(codes, offsets, decoder)
+    def find(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> Found:
+        emissions = self.emissions(codes, shapes, offsets, decoder)
         transitions = self.transitions[decoder]
         path = lattice.viterbi(emissions, offsets, transitions)
         bounds, labels = spans_on(path, offsets, self.scheme)

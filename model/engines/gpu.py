@@ -28,11 +28,13 @@ class GpuEngine(TorchEngine):
         self._moves = {name: torch.tensor(x, device=device) for name, x in self.transitions.items()}
         self._extends = torch.tensor(model.scheme.extends, device=device)
 
-    def find(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> Found:
+    def find(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> Found:
         queued = [
             part
             for rows, batch_offsets in self._batches(offsets)
-            for part in self._queue(codes, rows, batch_offsets, decoder)
+            for part in self._queue(codes, shapes, rows, batch_offsets, decoder)
         ]
         path, links = np.empty(len(codes), np.int64), np.empty((len(codes), 3), np.float32)
         for rows, batch_path, batch_links in queued:
@@ -41,23 +43,28 @@ class GpuEngine(TorchEngine):
         return Found(bounds, labels, reference.span_scores(links, bounds))
 
     def _queue(
-        self, codes: np.ndarray, rows: np.ndarray, offsets: np.ndarray, decoder: str
+        self,
+        codes: np.ndarray,
+        shapes: np.ndarray,
+        rows: np.ndarray,
+        offsets: np.ndarray,
+        decoder: str,
     ) -> Iterator[tuple[np.ndarray, Tensor, Tensor]]:
         """The batch's rows, path and links; in halves if the device hasn't the memory for it."""
         try:
-            yield rows, *self._decode(codes[rows], offsets, decoder)
+            yield rows, *self._decode(codes[rows], shapes[rows], offsets, decoder)
             return
         except torch.OutOfMemoryError:
             pass  # leaving the handler frees the tensors that the traceback holds
         if len(offsets) == 2:
             raise ZitagError(f"{self.device} is out of memory; free some, or use device cpu")
         for half in np.array_split(np.stack([offsets[:-1], offsets[1:]], axis=1), 2):
-            yield from self._queue(codes, *pieces.pack(rows, half), decoder)
+            yield from self._queue(codes, shapes, *pieces.pack(rows, half), decoder)
 
     def _decode(
-        self, codes: np.ndarray, offsets: np.ndarray, decoder: str
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
     ) -> tuple[Tensor, Tensor]:
-        emissions, layout = self._run(codes, offsets, decoder)
+        emissions, layout = self._run(codes, shapes, offsets, decoder)
         moves = self._moves[decoder]
         kernels = ops.on_device(emissions.device, emissions.shape[1])
         path = kernels.viterbi(emissions, layout, moves)

@@ -11,7 +11,6 @@ from model import pieces
 from model.engines.base import Engine
 from model.kernels.layout import Layout, send
 from model.nn.network import Network
-from model.shapes import shapes_of
 from model.store import Model
 
 
@@ -29,19 +28,24 @@ class TorchEngine(Engine):
         self.half = self.device.type == "cuda"  # the encoder's products; sums stay in float32
         self._penalties = torch.tensor(model.scheme.penalties, device=device)
 
-    def emissions(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> np.ndarray:
+    def emissions(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> np.ndarray:
         emissions = np.empty((len(codes), len(self.scheme.tags)), np.float32)
         with _one_thread():
             for rows, batch_offsets in self._batches(offsets):
-                emissions[rows] = self._run(codes[rows], batch_offsets, decoder)[0].cpu().numpy()
+                emissions[rows] = (
+                    self._run(codes[rows], shapes[rows], batch_offsets, decoder)[0].cpu().numpy()
+                )
         return emissions
 
-    def _run(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> tuple[Tensor, Layout]:
+    def _run(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> tuple[Tensor, Layout]:
         with torch.autocast(self.device.type, torch.float16, enabled=self.half):
             states, layout = self.network(self.vocabulary.features(codes, offsets))
         scores = self.network.head(states.float())[decoder == "softmax"]
-        shapes = send(shapes_of(codes), self.device).long()
-        return scores + self._penalties[shapes], layout
+        return scores + self._penalties[send(shapes, self.device).long()], layout
 
     def _batches(self, offsets: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The rows and offsets of batches of sentences of like length, the longest first."""

@@ -10,7 +10,6 @@ from model.engines.int8 import Products
 from model.kernels import tuned
 from model.kernels.lookup import MATCH_BITS
 from model.scheme import FORBIDDEN
-from model.shapes import shapes_of
 from model.store import Model
 from model.vocab import Features
 
@@ -78,8 +77,10 @@ class TunedEngine(Engine):
             for decoder, matrix, bias in zip(("crf", "softmax"), matrices, biases, strict=True)
         }
 
-    def emissions(self, codes: np.ndarray, offsets: np.ndarray, decoder: str) -> np.ndarray:
-        features, shapes = self.vocabulary.features(codes, offsets), shapes_of(codes)
+    def emissions(
+        self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
+    ) -> np.ndarray:
+        features = self.vocabulary.features(codes, offsets)
         emissions = np.empty((len(codes), len(self.scheme.tags)), np.float32)
         if len(codes) <= self._tile:
             self._run(features, shapes, decoder, emissions)
@@ -94,7 +95,7 @@ class TunedEngine(Engine):
         return emissions
 
     def _run(self, features: Features, shapes: np.ndarray, decoder: str, out: np.ndarray) -> None:
-        offsets, chars, bigrams, matches = features
+        offsets, chars, bigrams, matches, _ = features
         x = tuned.embed(bigrams, matches, self._bigrams, self._matches)
         states = np.zeros((len(chars), self._width), np.float32)
         for layer in self._layers:

@@ -15,15 +15,16 @@ def viterbi(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray)
     tags = emissions.shape[1]
     path = np.empty(len(emissions), np.int64)
     best = np.empty_like(emissions)  # of any path that reaches this tag here
+    into = transitions.T.copy()
     for b in range(len(offsets) - 1):
         first, last = offsets[b], offsets[b + 1] - 1
         for j in range(tags):
             best[first, j] = transitions[tags, j] + emissions[first, j]
         for t in range(first + 1, last + 1):
             for j in range(tags):
-                top = best[t - 1, 0] + transitions[0, j]
+                top = best[t - 1, 0] + into[j, 0]
                 for i in range(1, tags):
-                    top = max(top, best[t - 1, i] + transitions[i, j])
+                    top = max(top, best[t - 1, i] + into[j, i])
                 best[t, j] = top + emissions[t, j]
         # Finding each predecessor again, along one path, costs less than recording them all.
         following = tags
@@ -54,7 +55,7 @@ def _exponentiate(emissions: np.ndarray, odds: np.ndarray, first: int, last: int
 @jit
 def _forward(
     odds: np.ndarray,
-    moves: np.ndarray,
+    into: np.ndarray,
     alpha: np.ndarray,
     totals: np.ndarray,
     first: int,
@@ -65,11 +66,11 @@ def _forward(
     for t in range(first, last + 1):
         total = 0.0
         for j in range(tags):
-            reach = moves[tags, j]
+            reach = into[j, tags]
             if t > first:
                 reach = 0.0
                 for i in range(tags):
-                    reach += alpha[t - 1, i] * moves[i, j]
+                    reach += alpha[t - 1, i] * into[j, i]
             alpha[t, j] = reach * odds[t, j]
             total += alpha[t, j]
         for j in range(tags):
@@ -113,15 +114,16 @@ def log_partition(
     """
     tags = emissions.shape[1]
     moves = np.exp(transitions.astype(np.float64))
+    into = moves.T.copy()
     odds, alpha, beta = np.empty((3, len(emissions), tags))
     totals = np.empty(len(emissions))
     marginals = np.empty_like(emissions)
-    counts = np.zeros_like(moves)
+    counts = np.zeros_like(moves)  # transposed, like `into`, so the inner loop is contiguous
     log_z = 0.0
     for b in range(len(offsets) - 1):
         first, last = offsets[b], offsets[b + 1] - 1
         log_z += _exponentiate(emissions, odds, first, last)
-        _forward(odds, moves, alpha, totals, first, last)
+        _forward(odds, into, alpha, totals, first, last)
         _backward(odds, moves, beta, first, last)
         log_z += np.log((alpha[last] * moves[:tags, tags]).sum())
         for t in range(first, last + 1):
@@ -132,11 +134,11 @@ def log_partition(
                 if t > first:
                     onward = odds[t, j] * beta[t, j] / (norm * totals[t])
                     for i in range(tags):
-                        counts[i, j] += alpha[t - 1, i] * moves[i, j] * onward
+                        counts[j, i] += alpha[t - 1, i] * into[j, i] * onward
         for j in range(tags):
-            counts[tags, j] += marginals[first, j]
-            counts[j, tags] += marginals[last, j]
-    return log_z, marginals, counts.astype(np.float32)
+            counts[j, tags] += marginals[first, j]
+            counts[tags, j] += marginals[last, j]
+    return log_z, marginals, counts.T.copy().astype(np.float32)
 
 
 @jit
@@ -177,6 +179,7 @@ def span_scores(
     """
     tags = emissions.shape[1]
     moves = np.exp(transitions.astype(np.float64))
+    into = moves.T.copy()
     odds, alpha, beta = np.empty((3, len(emissions), tags))
     totals = np.empty(len(emissions))
     scores = np.empty(len(spans))
@@ -189,7 +192,7 @@ def span_scores(
         if until == done:
             continue
         _exponentiate(emissions, odds, first, last)
-        _forward(odds, moves, alpha, totals, first, spans[until - 1, 0])
+        _forward(odds, into, alpha, totals, first, spans[until - 1, 0])
         _backward(odds, moves, beta, spans[done, 0], last)
         for s in range(done, until):
             start, end = spans[s, 0], spans[s, 1]

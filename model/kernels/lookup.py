@@ -100,3 +100,25 @@ def find_words(table: np.ndarray, codes: np.ndarray, offsets: np.ndarray) -> np.
                     break
                 parent = slot + 1
     return bits
+
+
+@jit
+def segment(table: np.ndarray, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Takes the longest word at each step: 0 for a character alone, 1 first, 2 inside, 3 last."""
+    places = np.zeros(len(codes), np.int64)
+    for b in range(len(offsets) - 1):
+        first = offsets[b]
+        while first < offsets[b + 1]:
+            parent, longest = 0, first
+            for last in range(first, offsets[b + 1]):
+                slot = _slot(table, _key(parent, codes[last]))
+                if table[slot] & _CLASS_MASK:
+                    longest = last
+                if not table[slot] & _GOES_ON:
+                    break
+                parent = slot + 1
+            if longest > first:
+                places[first:longest] = 2
+                places[first], places[longest] = 1, 3
+            first = longest + 1
+    return places

@@ -43,8 +43,13 @@ class Head(nn.Module):
         )
         return ops.log_partition(emissions, layout, transitions) - gold
 
-    def loss(self, states: Tensor, tags: Tensor, layout: Layout) -> Tensor:
+    def loss(self, states: Tensor, tags: Tensor, layout: Layout, kind: str = "both") -> Tensor:
+        """Both heads learn. `kind` says which of them the encoder learns from: crf or softmax."""
         emissions, logits = self(states)
+        if kind == "crf":
+            logits = self(states.detach())[1]
+        elif kind == "softmax":
+            emissions = self(states.detach())[0]
         # Under softmax alone a boundary error counts at several characters, so it weighs less.
         softmax_loss = nn.functional.cross_entropy(logits, tags, reduction="sum")
         return self.crf_loss(emissions, tags, layout) + 0.5 * softmax_loss

@@ -1,4 +1,4 @@
-"""A character's vector: its own, then its bigram's, then one for its gazetteer matches."""
+"""A character's vector: its own, and those of its bigram, its matches and its place in a word."""
 
 import torch
 from torch import Tensor, nn
@@ -12,10 +12,14 @@ from model.vocab import Features, Vocabulary
 class Embedding(nn.Module):
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
         super().__init__()
-        self.width = config.char_size + config.bigram_size + config.match_size
+        self.width = (
+            config.char_size + config.bigram_size + config.match_size + config.position_size
+        )
         self.chars = _table(len(vocabulary.chars) + 1, config.char_size)
         self.bigrams = _table(len(vocabulary.bigrams) // 2 + 1, config.bigram_size)
         self.matches = _table(MATCH_BITS, config.match_size)
+        self.positions = _table(4, config.position_size)
+        self._vocabulary = vocabulary
 
     def forward(self, features: Features, device: torch.device) -> Tensor:
         parts = []
@@ -28,6 +32,9 @@ class Embedding(nn.Module):
             packed = send(features.matches.view("int64"), device)
             bits = (packed[:, None] >> torch.arange(MATCH_BITS, device=device)) & 1
             parts.append(bits.to(self.matches.dtype) @ self.matches)
+        if self.positions is not None:
+            places = send(self._vocabulary.positions(features), device)
+            parts.append(nn.functional.embedding(places, self.positions))
         return torch.cat(parts, dim=1)  # [N, width]
 
 

@@ -8,17 +8,23 @@ from torch import Tensor, nn
 
 from model.kernels.layout import Layout
 from model.nn.attention import Attention
-from model.nn.bilstm import BiLSTM
+from model.nn.bilstm import LSTM
 from model.nn.bqrnn import BQRNN
 from model.nn.crf import Head
 from model.nn.dropout import Dropout
 from model.nn.embedding import Embedding
 from model.nn.encoder import Encoder
+from model.nn.idcnn import IDCNN
 from model.scheme import Scheme
 from model.settings import NetworkConfig
 from model.vocab import Features, Vocabulary
 
-_ENCODERS: dict[str, Callable[[int, NetworkConfig], Encoder]] = {"bqrnn": BQRNN, "bilstm": BiLSTM}
+_ENCODERS: dict[str, Callable[[int, NetworkConfig], Encoder]] = {
+    "bqrnn": BQRNN,
+    "bilstm": LSTM,
+    "lstm": LSTM,
+    "idcnn": IDCNN,
+}
 
 
 class Network(nn.Module):
@@ -27,7 +33,7 @@ class Network(nn.Module):
         self.embedding = Embedding(config, vocabulary)
         self.encoder = _ENCODERS[config.encoder](self.embedding.width, config)
         width = self.encoder.width
-        self.attention = Attention(width, config.attention) if config.attention else None
+        self.attention = Attention(width, config) if config.attention else None
         self.head = Head(width, scheme)
         self.dropout = Dropout(config.dropout)
 

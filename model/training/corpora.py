@@ -1,97 +1,151 @@
-"""A run's training sentences, their vocabulary, and each epoch's batches."""
+"""A run's sentences: read, audited, split, and kept apart from those that score it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import hashlib
+from bisect import bisect
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
+from model.data.audit import audit
 from model.data.augment import Swapper
-from model.data.columns import read_columns
+from model.data.dataset import Dataset
 from model.data.example import Example, HeldOut
+from model.data.formats import read_labelled
 from model.errors import ZitagError
 from model.scheme import Scheme
-from model.text import Folding, decode, encode
-from model.training.config import Config, DataConfig, ExtraCorpus, TrainingConfig
-from model.vocab import Vocabulary
+from model.store import Model
+from model.tagger import Tagger
+from model.training.config import Config, DataConfig
+from model.training.report import say
 
-Batch = tuple[int, list[Example]]  # which corpus, and its sentences
+MAX_LABELS = 200  # a lattice costs the square of its tags
 
 
 @dataclass
 class Corpus:
-    path: str
     examples: list[Example]
-    dropped: int  # sentences that are also in a dev or excluded file
     scheme: Scheme
     share: float
     swap: Swapper
 
 
-def read_corpora(config: DataConfig) -> tuple[list[Corpus], list[Example]]:
-    """The training corpora, the main one first, and the dev sentences."""
-
-    def read(path: str) -> list[Example]:
-        return read_columns(Path(path), config.encoding)
-
-    dev = read(config.dev)
-    held_out = HeldOut([*dev, *(example for path in config.exclude for example in read(path))])
-    corpora = []
-    for source in ExtraCorpus(config.train), *config.extra:
-        sentences = [
-            sentence.relabel(source.labels) if source.labels else sentence
-            for example in read(source.train)
-            for sentence in example.sentences()
-        ]
-        kept = [sentence for sentence in sentences if sentence.text not in held_out]
-        labels = tuple(sorted({label for example in kept for *_, label in example.spans}))
-        if not labels:
-            raise ZitagError(
-                f"{source.train}: has no labelled span outside the dev and excluded sentences; "
-                "check its tags, and that dev is a different file"
-            )
-        scheme = Scheme(config.scheme, labels)
-        dropped = len(sentences) - len(kept)
-        corpora.append(Corpus(source.train, kept, dropped, scheme, source.share, Swapper(kept)))
-    return corpora, dev
+@dataclass
+class Data:
+    corpora: list[Corpus]  # the main one first
+    dev: list[Example]
+    test: list[Example]  # only what `split` set aside
+    labels: set[str]  # those that the user's files hold, and so can score
 
 
-def build_vocabulary(config: Config, corpora: Sequence[Corpus], known: Iterable[str]) -> Vocabulary:
-    """The commoner characters and bigrams, and the `known` characters, which have vectors."""
-    settings = config.vocabulary
-    folding = Folding.build(case=settings.fold_case, digits=settings.fold_digits)
-    texts = [example.text for corpus in corpora for example in corpus.examples]
-    codes = folding.table[encode("".join(texts))].astype(np.int64)
-    chars = decode(_commonest(codes, settings.min_count))
-    chars += "".join(sorted({c for c in known if len(c) == 1 and folding(c) == c} - set(chars)))
-    pairs = np.delete(codes[:-1] << 21 | codes[1:], np.cumsum([*map(len, texts)])[:-1] - 1)
-    limit = settings.max_bigrams if config.network.bigram_size else 0
-    pairs = _commonest(pairs, settings.min_count)[:limit]
-    bigrams = decode(np.stack(np.divmod(pairs, 1 << 21), axis=1))
-    return Vocabulary(
-        folding, chars, bigrams, settings.gazetteer if config.network.match_size else ""
-    )
+def read_data(config: Config, base: Model | None = None) -> Data:
+    settings, seed = config.data, config.training.seed
+
+    def read(path: str, known: list[str]) -> Dataset:
+        dataset = read_labelled(Path(path), settings.encoding, settings.format)
+        dataset.respell(known)
+        return dataset
+
+    main = read(settings.train, list(base.scheme.labels) if base else [])
+    if settings.dev:
+        held = read(settings.dev, list(main.labels()))
+        dev, test = held.examples, []
+        say(audit(held))
+    else:
+        dev, test = _split(main, settings.split, seed)
+    excluded = [example for path in settings.exclude for example in read(path, []).examples]
+    held_out = HeldOut([*dev, *test, *excluded])
+    corpus = _corpus(main, held_out, settings, base)
+    if 0 < settings.limit < len(corpus.examples):
+        corpus = _with(corpus, Random(seed).sample(corpus.examples, settings.limit))
+        say(f"training on {settings.limit:,} of its sentences")
+    wanted = {label for example in dev for *_, label in example.spans}
+    if not wanted & set(corpus.scheme.labels):
+        raise ZitagError(
+            f"{settings.dev or settings.train}: dev has none of the labels to learn; "
+            "give a --dev file that has them, or a larger dev share in --split"
+        )
+    if unseen := sorted(wanted - set(corpus.scheme.labels)):
+        say(f"labels in dev but not in training, which will always be missed: {' '.join(unseen)}")
+    data = Data([corpus], dev, test, wanted | set(corpus.scheme.labels))
+    if base and settings.keep_labels and corpus.scheme.name != "BIES":
+        data.corpora = [_keep_labels(corpus, base)]
+    for source in settings.extra:
+        dataset = read(source.train, list(source.labels))
+        if source.labels:
+            dataset.examples = [example.relabel(source.labels) for example in dataset.examples]
+        data.corpora.append(replace(_corpus(dataset, held_out, settings, None), share=source.share))
+    return data
 
 
-def _commonest(values: np.ndarray, min_count: int) -> np.ndarray:
-    distinct, counts = np.unique(values, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    return distinct[order[counts[order] >= min_count]]
+def _split(dataset: Dataset, shares: tuple[float, ...], seed: int) -> tuple[list[Example], ...]:
+    """Takes dev and test sentences out of the dataset."""
+    rows = [
+        (line, sentence)
+        for line, example in zip(dataset.lines, dataset.examples, strict=True)
+        for sentence in example.sentences()
+    ]
+    # Copies of a sentence sort together, so they land on one side.
+    rows.sort(key=lambda row: hashlib.sha256(f"{seed} {row[1].text}".encode()).digest())
+    edges = [round(len(rows) * share / sum(shares)) for share in accumulate(shares)]
+    train, dev, test = sorted(rows[: edges[0]]), rows[edges[0] : edges[1]], rows[edges[1] :]
+    if not (train and dev):
+        raise ZitagError(f"{dataset.path}: {len(rows)} sentences are too few to split; add more")
+    say(f"split: {len(train):,} to train, {len(dev):,} for dev, {len(test):,} for test")
+    dataset.lines, dataset.examples = [line for line, _ in train], [e for _, e in train]
+    return [example for _, example in dev], [example for _, example in test]
 
 
-def epoch_batches(corpora: Sequence[Corpus], config: TrainingConfig, epoch: int) -> list[Batch]:
-    """Batches of like length in random order. They depend on the seed and the epoch alone."""
-    random = Random(f"{config.seed} {epoch}")
-    batches = []
-    for index, corpus in enumerate(corpora):
-        count = round(len(corpus.examples) * min(corpus.share, 1))
-        examples = [
-            corpus.swap(example, config.swap_rate, random)
-            for example in random.sample(corpus.examples, count)
-        ]
-        examples.sort(key=lambda example: len(example.text) * random.uniform(0.9, 1.1))
-        for start in range(0, count, config.batch_size):
-            batches.append((index, examples[start : start + config.batch_size]))
-    random.shuffle(batches)
-    return batches
+def _corpus(
+    dataset: Dataset, held_out: HeldOut, settings: DataConfig, base: Model | None
+) -> Corpus:
+    kept = []
+    for line, example in zip(dataset.lines, dataset.examples, strict=True):
+        for sentence in example.sentences():
+            if sentence.text in held_out:
+                dataset.note(line, "sentences shared with dev or an excluded file, left out")
+            else:
+                kept.append(sentence)
+    say(audit(dataset))
+    labels = tuple(sorted({label for example in kept for *_, label in example.spans}))
+    if not labels:
+        raise ZitagError(
+            f"{dataset.path}: has no labelled span outside the dev and excluded sentences; "
+            "check its tags, and that dev is a different file"
+        )
+    if len(labels) > MAX_LABELS:
+        raise ZitagError(
+            f"{dataset.path}: has {len(labels):,} labels; merge them into {MAX_LABELS}"
+        )
+    name: str = settings.scheme
+    if name == "auto":
+        covered = sum(end - start for example in kept for start, end, _ in example.spans)
+        all_words = covered >= sum(len("".join(example.text.split())) for example in kept)
+        name = "BIES" if all_words else "BIO" if base and base.scheme.name == "BIO" else "BIOES"
+    return Corpus(kept, Scheme(name, labels), 1, Swapper(kept))
+
+
+def _with(corpus: Corpus, examples: list[Example]) -> Corpus:
+    return replace(corpus, examples=examples, swap=Swapper(examples))
+
+
+def _keep_labels(corpus: Corpus, base: Model) -> Corpus:
+    """The base model fills in its labels that the new data lacks, or it would unlearn them."""
+    missing = set(base.scheme.labels) - set(corpus.scheme.labels)
+    if not missing or base.scheme.name == "BIES":
+        return corpus
+    examples, added = [], 0
+    docs = Tagger(base, "cpu").pipe(example.text for example in corpus.examples)
+    for (text, spans), doc in zip(corpus.examples, docs, strict=True):
+        ends, filled = [end for _, end, _ in spans], []
+        for span in doc.spans:
+            following = bisect(ends, span.start)
+            if span.label in missing and (
+                following == len(ends) or spans[following][0] >= span.end
+            ):
+                filled.append((span.start, span.end, span.label))
+        examples.append(Example(text, sorted(spans + filled)))
+        added += len(filled)
+    say(f"to keep {' '.join(sorted(missing))}, added {added:,} model-labelled spans outside yours")
+    scheme = Scheme(corpus.scheme.name, tuple(sorted({*missing, *corpus.scheme.labels})))
+    return replace(_with(corpus, examples), scheme=scheme)

@@ -3,16 +3,25 @@
 import operator
 import tempfile
 from collections.abc import Sequence
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from types import ModuleType
 
-from model.data.columns import read_columns
 from model.data.example import Example, HeldOut
 from model.data.files import DEFAULT_ENCODING, read_lines
+from model.data.formats import read_labelled
 from model.errors import ZitagError
 from model.text import Folding
 
 SPACE = "▁"  # stands for a space inside a token, since vector files are split at spaces
+
+
+def gensim_models() -> ModuleType:
+    try:
+        return import_module("gensim.models")
+    except ModuleNotFoundError:
+        raise ZitagError('this needs gensim; in the clone, run: pip install ".[vectors]"') from None
 
 
 def embed(
@@ -29,14 +38,13 @@ def embed(
     threads: int = 1,
     seed: int = 1,
 ) -> int:
-    """Writes vectors in word2vec's text form, and returns how many."""
-    from gensim.models import Word2Vec
-
+    """Writes vectors in word2vec's text form, or binary if named *.bin; returns how many."""
+    models = gensim_models()
     fold = Folding.build()
-    held_out = HeldOut(e for path in exclude for e in read_columns(path, encoding))
+    held_out = HeldOut(e for path in exclude for e in read_labelled(path, encoding).examples)
     lines = chain(
         (line for path in inputs for _, line in read_lines(path, encoding)),
-        (example.text for path in labelled for example in read_columns(path, encoding)),
+        (example.text for path in labelled for example in read_labelled(path, encoding).examples),
     )
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
@@ -49,7 +57,7 @@ def embed(
                 units = map(operator.add, text, text[1:]) if bigrams else text
                 print(" ".join(units), file=stream)
         # A narrow window groups tokens by their role more than by their topic.
-        trainer = Word2Vec(
+        trainer = models.Word2Vec(
             vector_size=size, window=3, min_count=min_count, sg=1, workers=threads, seed=seed
         )
         trainer.build_vocab(corpus_file=str(tokens))
@@ -60,5 +68,5 @@ def embed(
         trainer.train(
             corpus_file=str(tokens), total_words=trainer.corpus_total_words, epochs=epochs
         )
-    trainer.wv.save_word2vec_format(str(output))
+    trainer.wv.save_word2vec_format(str(output.absolute()), binary=".bin" in output.suffixes)
     return len(trainer.wv)

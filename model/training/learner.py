@@ -11,6 +11,7 @@ from model.nn.crf import Head
 from model.nn.network import Network
 from model.scheme import Scheme
 from model.settings import NetworkConfig
+from model.store import Model
 from model.text import encode
 from model.training.config import TrainingConfig
 from model.vocab import Features, Vocabulary
@@ -41,24 +42,27 @@ class Learner(nn.Module):
         if bigrams is not None:
             self.optimisers.append(torch.optim.SparseAdam([bigrams]))
         self._config, self._vocabulary, self._schemes = config, vocabulary, schemes
-        self._device = torch.device(device)
+        self._shape = network
+        self.device = torch.device(device)
         self._bfloat16 = config.precision == "bfloat16" or (
-            config.precision == "auto" and _has_bfloat16(self._device)
+            config.precision == "auto" and _has_bfloat16(self.device)
         )
 
     def learn(self, corpus: int, examples: Sequence[Example], step: int, steps: int) -> Tensor:
         """Returns the loss for a sentence. Its random numbers depend on the seed and step alone."""
         seed = self._config.seed * 1_000_003 + step
-        (torch.default_generator if self._device.type == "cpu" else torch).manual_seed(seed)
+        (torch.default_generator if self.device.type == "cpu" else torch).manual_seed(seed)
         features = self._features(examples, np.random.default_rng(seed))
         tags = np.concatenate(
             [self._schemes[corpus].encode(e.spans, len(e.text)) for e in examples]
         )
         head = [self.network.head, *self.extra.children()][corpus]
         assert isinstance(head, Head)
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
             states, layout = self.network(features)
-        loss = head.loss(states.float(), torch.from_numpy(tags).to(self._device), layout)
+        loss = head.loss(
+            states.float(), torch.from_numpy(tags).to(self.device), layout, self._config.loss
+        )
         loss = loss / len(examples)
         self.zero_grad()
         loss.backward()
@@ -68,6 +72,9 @@ class Learner(nn.Module):
             optimiser.param_groups[0]["lr"] = self._config.learning_rate * rate
             optimiser.step()
         return loss.detach()
+
+    def model(self) -> Model:
+        return Model(self._shape, self._schemes[0], self._vocabulary, self.network.arrays())
 
     def _features(self, examples: Sequence[Example], random: np.random.Generator) -> Features:
         offsets = np.cumsum([0, *(len(example.text) for example in examples)])

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import sys
 import time
 import tomllib
@@ -12,78 +13,76 @@ import torch
 from tqdm import tqdm
 
 from model import store
+from model.data.example import Example
 from model.device import resolve_device
 from model.errors import ZitagError
 from model.tagger import Tagger
 from model.training import checkpoint, scoring
-from model.training.config import Config, read_config
-from model.training.corpora import Corpus, build_vocabulary, epoch_batches, read_corpora
+from model.training.batches import epoch_batches, sized
+from model.training.config import Config, parse_config
+from model.training.corpora import Corpus, read_data
 from model.training.learner import Learner
-from model.training.vectors import fill, read_vectors
-from model.vocab import Vocabulary
+from model.training.report import say
+from model.training.start import start
 
 
 def train(
-    config_path: Path, output: Path, device: str = "auto", threads: int = 1, overwrite: bool = False
+    source: str, output: Path, device: str = "auto", threads: int = 1, overwrite: bool = False
 ) -> float:
-    """Trains into the model folder `output`, or goes on there; returns the best dev F1."""
-    config, source = read_config(config_path)
-    device = resolve_device(device)
+    """Trains by the TOML in `source` into a model folder, or goes on there; returns its dev F1."""
+    config, device = parse_config(source), resolve_device(device)
     resuming = not overwrite and (output / checkpoint.NAME).exists()
     if (output / "model.json").exists() and not (resuming or overwrite):
         raise ZitagError(
             f"{output} holds a finished model; choose another --output, or add --overwrite"
         )
     torch.set_num_threads(threads)
-    corpora, dev = read_corpora(config.data)
-    for corpus in corpora:
-        _say(
-            f"{corpus.path}: {len(corpus.examples):,} sentences, labels "
-            f"{' '.join(corpus.scheme.labels)}; left out {corpus.dropped:,} that are held out"
-        )
-    learner, vocabulary = _start(config, corpora, device)
-    progress = checkpoint.Progress(_digest(source, corpora))
+    base = _base(config, output)
+    data = read_data(config, base)
+    config.training = sized(config.training, len(data.corpora[0].examples))
+    learner = start(config, data.corpora, base, device)
+    progress = checkpoint.Progress(_digest(source, data.corpora))
     if resuming:
         progress = checkpoint.restore(output, learner, progress.run)
-        _say(f"resuming from step {progress.step:,}")
+        say(f"resuming from step {progress.step:,}")
     else:
         output.mkdir(parents=True, exist_ok=True)
         (output / "model.json").unlink(missing_ok=True)
         store.write_whole(output / "config.toml", source.encode())
         checkpoint.save(output, learner, progress)
+    decoder = "softmax" if config.training.loss == "softmax" else "crf"
+
+    def f1_on(model: store.Model, examples: list[Example]) -> dict[str, float]:
+        scores = scoring.evaluate(Tagger(model, device, threads), examples, decoder, data.labels)
+        return {label: round(score.f1, 2) for label, score in scores.items()}
 
     for epoch in range(len(progress.dev_f1), config.training.epochs):
-        _run_epoch(learner, corpora, config, epoch, progress, output)
-        model = store.Model(config.network, corpora[0].scheme, vocabulary, learner.network.arrays())
-        scores = scoring.evaluate(Tagger(model, device, threads), dev)
-        f1 = scores[scoring.ALL].f1
-        if f1 > max(progress.dev_f1, default=-1):
-            model.card["epoch"] = epoch + 1
-            model.card["dev_f1"] = {label: round(score.f1, 2) for label, score in scores.items()}
+        _run_epoch(learner, data.corpora, config, epoch, progress, output)
+        model = learner.model()
+        f1 = f1_on(model, data.dev)
+        if f1[scoring.ALL] >= max(progress.dev_f1, default=0):
+            model.card.update(epoch=epoch + 1, dev_f1=f1)
             store.write(model, output)
-        progress.dev_f1.append(f1)
+        progress.dev_f1.append(f1[scoring.ALL])
         checkpoint.save(output, learner, progress)
-        _say(f"epoch {epoch + 1}: dev F1 {f1:.2f}, after {progress.seconds:.0f} s of training")
+        say(f"epoch {epoch + 1}: dev F1 {f1[scoring.ALL]:.2f}, after {progress.seconds:.0f} s")
+    model = store.read(output)
+    model.card.update(training_seconds=round(progress.seconds), dev_f1_by_epoch=progress.dev_f1)
+    if data.test:
+        model.card["test_f1"] = f1_on(model, data.test)
+        say(f"test F1 {model.card['test_f1'][scoring.ALL]:.2f}, on the sentences set aside")
+    store.write(model, output)
     (output / checkpoint.NAME).unlink()
     return max(progress.dev_f1)
 
 
-def _start(config: Config, corpora: Sequence[Corpus], device: str) -> tuple[Learner, Vocabulary]:
-    chars = read_vectors(config.vocabulary.char_vectors, config.network.char_size)
-    bigrams = read_vectors(config.vocabulary.bigram_vectors, config.network.bigram_size)
-    vocabulary = build_vocabulary(config, corpora, chars)
-    schemes = [corpus.scheme for corpus in corpora]
-    learner = Learner(config.network, config.training, vocabulary, schemes, device)
-    embedding = learner.network.embedding
-    for name, table, tokens, length, vectors in (
-        ("characters", embedding.chars, vocabulary.chars, 1, chars),
-        ("bigrams", embedding.bigrams, vocabulary.bigrams, 2, bigrams),
-    ):
-        if vectors and table is not None:
-            rows = table.detach().cpu()
-            _say(f"vectors cover {fill(rows.numpy(), tokens, length, vectors):.1%} of the {name}")
-            table.detach().copy_(rows)
-    return learner, vocabulary
+def _base(config: Config, output: Path) -> store.Model | None:
+    if not config.training.start_from:
+        return None
+    folder = store.locate(config.training.start_from)
+    if folder.resolve() == output.resolve():
+        raise ZitagError(f"{output} is the model to start from; choose another --output")
+    return store.read(folder)
 
 
 def _run_epoch(
@@ -97,7 +96,10 @@ def _run_epoch(
     settings = config.training
     batches = epoch_batches(corpora, settings, epoch)
     done = progress.step - epoch * len(batches)
-    saved = clock = time.monotonic()
+    # On one CPU thread, processor time is the run's own, whatever else the machine is doing.
+    alone = learner.device.type == "cpu" and torch.get_num_threads() == 1
+    now = time.process_time if alone else time.monotonic
+    saved = clock = now()
     with tqdm(
         batches[done:],
         f"epoch {epoch + 1}/{settings.epochs}",
@@ -105,14 +107,17 @@ def _run_epoch(
         initial=done,
         unit="batch",
         leave=False,
+        delay=0 if sys.stderr.isatty() else 10,
         mininterval=0.2 if sys.stderr.isatty() else 10,
     ) as bar:
         for corpus, examples in bar:
             loss = learner.learn(corpus, examples, progress.step, settings.epochs * len(batches))
             if progress.step % 50 == 0:
+                if not math.isfinite(loss):
+                    raise ZitagError("training has diverged; lower training.learning_rate")
                 bar.set_postfix(loss=float(loss), refresh=False)
             progress.step += 1
-            before, clock = clock, time.monotonic()
+            before, clock = clock, now()
             progress.seconds += clock - before
             if clock - saved >= settings.checkpoint_seconds:
                 checkpoint.save(output, learner, progress)
@@ -123,7 +128,3 @@ def _digest(source: str, corpora: Sequence[Corpus]) -> str:
     """Covers the keys as written, so a version that adds a key still resumes an older run."""
     run = [tomllib.loads(source), [corpus.examples for corpus in corpora]]
     return hashlib.sha256(json.dumps(run, sort_keys=True).encode()).hexdigest()
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

@@ -1,7 +1,7 @@
 """Exact-span precision, recall and F1."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from model.data.example import Example, Labelled
@@ -46,21 +46,15 @@ def score(
 
 
 def predict(
-    tagger: Tagger, examples: Sequence[Example], decoder: str = "crf"
+    tagger: Tagger, examples: Sequence[Example], decoder: str = "crf", labels: Collection[str] = ()
 ) -> list[list[Labelled]]:
+    """The spans with those labels, or with any if none is given."""
+    labels = labels or tagger.labels
     docs = tagger.pipe((example.text for example in examples), decoder)
-    return [[(span.start, span.end, span.label) for span in doc.spans] for doc in docs]
+    return [[(s.start, s.end, s.label) for s in doc.spans if s.label in labels] for doc in docs]
 
 
-def evaluate(tagger: Tagger, examples: Sequence[Example], decoder: str = "crf") -> dict[str, Score]:
-    return score((example.spans for example in examples), predict(tagger, examples, decoder))
-
-
-def table(scores: dict[str, Score]) -> str:
-    width = max(5, *map(len, scores))
-    rows = [f"{'label':{width}}  precision  recall      F1    gold  predicted"]
-    for label, s in scores.items():
-        rows.append(
-            f"{label:{width}}{s.precision:11.2f}{s.recall:8.2f}{s.f1:8.2f}{s.gold:8}{s.predicted:11}"
-        )
-    return "\n".join(rows)
+def evaluate(
+    tagger: Tagger, examples: Sequence[Example], decoder: str = "crf", labels: Collection[str] = ()
+) -> dict[str, Score]:
+    return score((e.spans for e in examples), predict(tagger, examples, decoder, labels))

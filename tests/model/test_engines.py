@@ -8,7 +8,7 @@ from model import ZitagError, shipped_models, store
 from model.engines.gpu import GpuEngine
 from model.engines.plain import TorchEngine
 from model.engines.tuned import TunedEngine
-from tests.support import NETWORKS, ROOT, SENTENCES, packed, random_model
+from tests.support import NETWORKS, ROOT, SENTENCES, engine_input, random_model
 
 NEWS = [line for f in sorted(ROOT.glob("corpus/*.txt")) for line in f.read_text("utf-8").split()]
 SHIPPED = {name: store.read(store.locate(name)) for name in shipped_models()}
@@ -17,14 +17,21 @@ SHIPPED = {name: store.read(store.locate(name)) for name in shipped_models()}
 @pytest.mark.parametrize("decoder", ["crf", "softmax"])
 @pytest.mark.parametrize("name", [name for name in NETWORKS if "bqrnn" in name])
 def test_the_tuned_path_follows_torch_for_any_shape(name, decoder):
-    model, batch = random_model(name), packed([*SENTENCES, "去 北京😀"] * 200)  # several tiles
+    model, batch = (
+        random_model(name),
+        engine_input([*SENTENCES, "去 北京😀"] * 200),
+    )  # several tiles
     ours, theirs = (e(model).emissions(*batch, decoder) for e in (TunedEngine, TorchEngine))
     assert np.abs(ours - theirs).mean() < 0.03 * theirs[theirs > -1000].std()
 
 
-@pytest.mark.parametrize("name", [n for n, m in SHIPPED.items() if m.network.encoder == "bqrnn"])
+@pytest.mark.parametrize("name", [n for n, m in SHIPPED.items() if m.network.tunable])
 def test_the_tuned_path_follows_torch_on_shipped_models(name):
-    tuned, plain, batch = TunedEngine(SHIPPED[name]), TorchEngine(SHIPPED[name]), packed(NEWS)
+    tuned, plain, batch = (
+        TunedEngine(SHIPPED[name]),
+        TorchEngine(SHIPPED[name]),
+        engine_input(NEWS, SHIPPED[name].scheme.name == "BIES"),
+    )
     for decoder in "crf", "softmax":
         difference = tuned.emissions(*batch, decoder) - plain.emissions(*batch, decoder)
         assert np.abs(difference).mean() < 0.1
@@ -43,16 +50,16 @@ def assert_same(ours, theirs):
 
 
 @pytest.mark.parametrize("decoder", ["crf", "softmax"])
-@pytest.mark.parametrize("name", NETWORKS)
+@pytest.mark.parametrize("name", ["attention-bqrnn", "bilstm", "idcnn", "gate-attention"])
 def test_the_gpu_engines_logic_on_cpu_tensors(name, decoder):
-    model, batch = random_model(name), packed(SENTENCES + NEWS)
+    model, batch = random_model(name), engine_input(SENTENCES + NEWS)
     engine = GpuEngine(model, "cpu")
     engine.padded = 100
     assert_same(engine.find(*batch, decoder), TorchEngine(model).find(*batch, decoder))
 
 
 def test_a_batch_is_split_when_the_device_is_out_of_memory():
-    model, batch = random_model(), packed(NEWS)
+    model, batch = random_model(), engine_input(NEWS)
     engine, room = GpuEngine(model, "cpu"), [60]
 
     def allocate(_, inputs):

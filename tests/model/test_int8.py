@@ -22,7 +22,7 @@ def test_kernels_are_cached_when_the_install_folder_cant_be_written(tmp_path):
     shutil.copytree(ROOT / "model", tmp_path / "model", ignore=shutil.ignore_patterns("__py*"))
     (tmp_path / "model" / "__pycache__").touch()  # a file in the way stops even root
     script = (
-        "import model.shapes as s, numpy; s.shapes_of(numpy.zeros(1, 'u4'));"
+        "import model.shapes as s, numpy; s.shapes_of(numpy.ones(1, int), numpy.arange(2), False);"
         "print(len(s._shapes.stats.cache_hits))"
     )
     environment = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}

@@ -17,6 +17,7 @@ AWKWARD = [
     "😀",
     "👨‍👩‍👧",
     "e\u0301",
+    "7.",
     "1\ufe0f\u20e3",
 ]
 
@@ -102,7 +103,7 @@ def test_threads_and_pickles_give_the_same_spans(name):
     assert [places(doc) for doc in many] == [places(doc) for doc in expected] * 20
 
 
-@pytest.mark.parametrize("name", shipped_models())
+@pytest.mark.parametrize("name", [name for name in shipped_models() if name != "seg"])
 def test_shipped_weights_find_plain_entities(name):
     tagger = load(name, "cpu")
     found = tagger("北京大学教授王小明在巴黎会见了联合国的代表。").spans
@@ -152,3 +153,13 @@ def test_tagging_imports_nothing_heavy_and_turns_telemetry_off():
     assert subprocess.check_output([sys.executable, "-c", script], env=environment).split() == [
         b"set()", b"1",
     ]  # fmt: skip
+
+
+def test_an_entity_can_hold_a_latin_word_but_not_start_inside_one(wild):
+    spans = [
+        span
+        for doc in wild.pipe(f"{c}ab{d}" for c in "去北京王" for d in "大学市")
+        for span in doc.spans
+    ]
+    assert any("ab" in span.text for span in spans)
+    assert not any(span.text.startswith("b") for span in spans)

@@ -13,7 +13,7 @@ from model.engines.plain import TorchEngine
 from model.kernels import ops, reference
 from model.kernels.layout import Layout
 from model.scheme import FORBIDDEN, Scheme
-from tests.support import ENVIRONMENT, SENTENCES, packed, random_model
+from tests.support import ENVIRONMENT, SENTENCES, engine_input, random_model
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 os.environ["TRITON_INTERPRET"] = str(int(DEVICE == "cpu"))
@@ -64,7 +64,7 @@ def test_viterbi_marginals_and_expected_counts(scheme):
 @pytest.mark.parametrize("decoder", ["crf", "softmax"])
 def test_the_engine_decodes_through_them(monkeypatch, decoder):
     monkeypatch.setattr(ops, "on_device", lambda *_: gpu_ops)
-    model, batch = random_model(scheme="BIO"), packed([*SENTENCES, "去 北京😀"])
+    model, batch = random_model(scheme="BIO"), engine_input([*SENTENCES, "去 北京😀"])
     engine = GpuEngine(model, DEVICE)
     engine.half = False
     ours, theirs = engine.find(*batch, decoder), TorchEngine(model).find(*batch, decoder)

@@ -7,11 +7,19 @@ import pytest
 
 from model import ZitagError, load
 from model.training import checkpoint
-from model.training.config import read_config
-from model.training.corpora import read_corpora
+from model.training.config import config_source, parse_config
+from model.training.corpora import read_data
 from model.training.embed import embed
-from model.training.loop import train
+from model.training.loop import train as train_by
 from tests.support import ENVIRONMENT, FIXTURES, ROOT, command, places, toy_columns, toy_config
+
+
+def train(config, output, device):
+    return train_by(config_source(config), output, device)
+
+
+def read_config(path):
+    return parse_config(config_source(path))
 
 
 @pytest.fixture(autouse=True)
@@ -63,12 +71,13 @@ def test_a_format_1_checkpoint_resumes_unless_the_run_has_changed(tmp_path, caps
     assert not (output / checkpoint.NAME).exists()
 
 
-def test_dev_sentences_are_left_out_of_training(tmp_path):
+def test_dev_sentences_are_left_out_of_training(tmp_path, capsys):
     config = toy_config(tmp_path)
     (tmp_path / "train.conll").write_text(toy_columns(50, 1) + toy_columns(5, 2), "utf-8")
-    corpora, dev = read_corpora(read_config(config)[0].data)
-    assert corpora[0].dropped == 5
-    assert not {e.text for e in corpora[0].examples} & {e.text for e in dev}
+    data = read_data(read_config(config))
+    assert not {e.text for e in data.corpora[0].examples} & {e.text for e in data.dev}
+    first = toy_columns(50, 1).count("\n") + 1
+    assert f"left out: 5, at line {first}, " in capsys.readouterr().err
 
 
 def test_vectors_and_an_extra_corpus_feed_a_run(tmp_path, capsys):
@@ -89,6 +98,7 @@ def test_vectors_and_an_extra_corpus_feed_a_run(tmp_path, capsys):
     ("line", "words"),
     [
         ("epoch_count = 3", "unknown key training.epoch_count; did you mean epochs"),
+        ("hidden = 3", "unknown key training.hidden; did you mean network.hidden"),
         ('seed = "one"', "training.seed is 'one', but must be of type int"),
         ("seed = ", "not valid TOML.*line 14"),
     ],
@@ -104,4 +114,4 @@ def test_a_bad_config_names_the_key(tmp_path, line, words):
 def test_a_shipped_config_describes_its_model(path):
     from model import store
 
-    assert read_config(path)[0].network == store.read(path.parent).network
+    assert read_config(path).network == store.read(path.parent).network

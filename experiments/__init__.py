@@ -1,0 +1,1 @@
+"""The published experiments, as resumable commands. docs/paper.md has the findings."""

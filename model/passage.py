@@ -1,0 +1,72 @@
+"""Some texts end to end: cut into pieces for an engine, whose spans go back to each text."""
+
+from collections.abc import Sequence
+from itertools import accumulate, islice, pairwise
+
+import numpy as np
+
+from model import blocks, pieces
+from model.doc import Span
+from model.engines.base import Engine
+from model.shapes import shapes_of
+from model.text import encode
+
+
+class Passage:
+    def __init__(self, texts: list[str]) -> None:
+        self._joined = "".join(texts)
+        self._codes = encode(self._joined)
+        self._offsets = np.array([0, *accumulate(map(len, texts))])
+        self.pieces = pieces.cut(self._codes, self._offsets[1:])
+
+    def shapes(self, engine: Engine) -> np.ndarray:
+        return shapes_of(self._codes, self._offsets, engine.scheme.name == "BIES")
+
+    def pack(
+        self, shapes: np.ndarray, first: int, last: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The code points, shapes and offsets of a run of pieces."""
+        codes, offsets = pieces.pack(self._codes, self.pieces[first:last])
+        return codes, pieces.pack_shapes(shapes, self.pieces[first:last], offsets), offsets
+
+    def find(
+        self, engine: Engine, shapes: np.ndarray, decoder: str, threads: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of start, end, label and piece, and their scores. A long text goes in blocks."""
+
+        def find(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+            first, last = block
+            codes, packed_shapes, offsets = self.pack(shapes, first, last)
+            found = engine.find(codes, packed_shapes, offsets, decoder)
+            rows = np.empty((len(found.scores), 4), np.int64)
+            rows[:, :2], rows[:, 2] = found.bounds, found.labels
+            pieces.unpack(rows, self.pieces, offsets, first)
+            return rows, found.scores
+
+        size, count = len(self._codes), len(self.pieces)
+        if not size:
+            return np.empty((0, 4), np.int64), np.empty(0)
+        if size < 2 * engine.block:
+            rows, scores = find((0, count))
+        else:
+            edges = np.searchsorted(self.pieces[:, 1], range(0, size, engine.block)).tolist()
+            parts = blocks.ordered_map(find, pairwise(sorted({*edges, count})), threads)
+            rows, scores = map(np.concatenate, zip(*parts, strict=True))
+        keep = pieces.join(rows, self.pieces, engine.scheme.name == "BIES")
+        return rows[keep], scores[keep]
+
+    def spans(
+        self, rows: np.ndarray, scores: np.ndarray, labels: Sequence[str]
+    ) -> list[list[Span]]:
+        """Each text's spans. A segmenter makes many, so they skip Span's own constructor."""
+        counts = rows[:, 0].searchsorted(self._offsets).tolist()
+        starts, ends, kinds, _ = rows.T.tolist()
+        found = zip(starts, ends, kinds, scores.tolist(), strict=True)
+        new, joined = tuple.__new__, self._joined
+        return [
+            [
+                new(Span, (start - origin, end - origin, labels[kind], joined[start:end], score))
+                for start, end, kind, score in islice(found, last - first)
+            ]
+            for origin, (first, last) in zip(self._offsets.tolist(), pairwise(counts), strict=False)
+        ]
