@@ -1,13 +1,15 @@
 """Some texts end to end: cut into pieces for an engine, whose spans go back to each text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
 from model import blocks, pieces
 from model.doc import Span
-from model.engines.base import Engine
+from model.engines.base import Engine, Found
+from model.errors import ZitagError
+from model.readings import best_paths
 from model.shapes import shapes_of
 from model.text import encode
 
@@ -20,7 +22,7 @@ class Passage:
         self.pieces = pieces.cut(self._codes, self._offsets[1:])
 
     def shapes(self, engine: Engine) -> np.ndarray:
-        return shapes_of(self._codes, self._offsets, engine.scheme.name == "BIES")
+        return shapes_of(self._codes, self._offsets, engine.scheme.words)
 
     def pack(
         self, shapes: np.ndarray, first: int, last: int
@@ -37,11 +39,7 @@ class Passage:
         def find(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
             first, last = block
             codes, packed_shapes, offsets = self.pack(shapes, first, last)
-            found = engine.find(codes, packed_shapes, offsets, decoder)
-            rows = np.empty((len(found.scores), 4), np.int64)
-            rows[:, :2], rows[:, 2] = found.bounds, found.labels
-            pieces.unpack(rows, self.pieces, offsets, first)
-            return rows, found.scores
+            return self._unpack(engine.find(codes, packed_shapes, offsets, decoder), offsets, first)
 
         size, count = len(self._codes), len(self.pieces)
         if not size:
@@ -52,8 +50,29 @@ class Passage:
             edges = np.searchsorted(self.pieces[:, 1], range(0, size, engine.block)).tolist()
             parts = blocks.ordered_map(find, pairwise(sorted({*edges, count})), threads)
             rows, scores = map(np.concatenate, zip(*parts, strict=True))
-        keep = pieces.join(rows, self.pieces, engine.scheme.name == "BIES")
+        keep = pieces.join(rows, self.pieces, engine.scheme.words)
         return rows[keep], scores[keep]
+
+    def readings(self, engine: Engine, n: int) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+        """What `find` gives, for each of the CRF's n best paths, and the path's probability."""
+        codes, shapes, offsets = self.pack(self.shapes(engine), 0, len(self.pieces))
+        if len(codes) > len(self._codes):
+            raise ZitagError(
+                f"readings needs a sentence end or line break in every {pieces.WINDOW} characters; "
+                "split the text"
+            )
+        emissions, fixed = engine.lattice(codes, shapes, offsets, "crf")
+        for path, chance in best_paths(emissions, offsets, engine.transitions["crf"], n):
+            found = engine.read(path, emissions, fixed, offsets, "crf")
+            yield *self._unpack(found, offsets, 0), chance
+
+    def _unpack(
+        self, found: Found, offsets: np.ndarray, first: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        rows = np.empty((len(found.scores), 4), np.int64)
+        rows[:, :2], rows[:, 2] = found.bounds, found.labels
+        pieces.unpack(rows, self.pieces, offsets, first)
+        return rows, found.scores
 
     def spans(
         self, rows: np.ndarray, scores: np.ndarray, labels: Sequence[str]

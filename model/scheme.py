@@ -30,6 +30,11 @@ class Scheme:
         if self.name not in _ROLES:
             raise ZitagError(f"unknown scheme {self.name!r}; use {' or '.join(_ROLES)}")
 
+    @property
+    def words(self) -> bool:
+        """Whether spans cover the whole text."""
+        return self.name == "BIES"
+
     @cached_property
     def tags(self) -> tuple[str, ...]:
         return ("O", *(f"{role}-{x}" for x in self.labels for role in _ROLES[self.name][0]))
@@ -48,10 +53,14 @@ class Scheme:
         return self._has_role(_ROLES[self.name][2])
 
     @cached_property
+    def continues(self) -> np.ndarray:
+        return self._has_role("IE")
+
+    @cached_property
     def extends(self) -> np.ndarray:
         """`[a, b]`: tag b, straight after tag a, belongs to the same span."""
         same_label = self.label_of[:, None] == self.label_of
-        return same_label & self._has_role("BI")[:, None] & self._has_role("IE")
+        return same_label & self._has_role("BI")[:, None] & self.continues
 
     @cached_property
     def legal(self) -> np.ndarray:
@@ -74,8 +83,8 @@ class Scheme:
             (shape & (NO_START | NO_EDGE) > 0) & self.opens
             | (shape & (no_end | NO_EDGE) > 0) & self.closes
             | (shape & NO_SPAN > 0) & ~self._has_role("O")
-            | (shape & NO_SPAN == 0) & self._has_role("O") & (self.name == "BIES")
-            | (shape & MUST_START > 0) & self._has_role("IE")
+            | (shape & NO_SPAN == 0) & self._has_role("O") & self.words
+            | (shape & MUST_START > 0) & self.continues
         )
         return np.where(forbidden, FORBIDDEN, 0).astype(np.float32)
 
@@ -87,6 +96,17 @@ class Scheme:
             if self.name != "BIO":
                 tags[end - 1] = begin + (3 if end - start == 1 else 2)
         return tags
+
+    def tags_of(self, bounds: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`encode` for arrays: the characters in these spans, and their tags."""
+        lengths = bounds[:, 1] - bounds[:, 0]
+        ends = lengths.cumsum()
+        places = np.arange(lengths.sum()) - (ends - lengths).repeat(lengths)
+        roles = np.minimum(places, 1)
+        if self.name != "BIO":
+            roles[ends - 1] = 2 + (lengths == 1)
+        begins = 1 + labels.repeat(lengths) * len(_ROLES[self.name][0])
+        return bounds[:, 0].repeat(lengths) + places, begins + roles
 
     def _has_role(self, roles: str) -> np.ndarray:
         return np.array([tag[0] in roles for tag in self.tags])

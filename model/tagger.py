@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from model import blocks, store
 from model.device import resolve_device
+from model.dictionary.engine import GuidedEngine
+from model.dictionary.entries import Sources, read_entries
 from model.doc import Doc
 from model.engines.base import Engine
 from model.errors import ZitagError
@@ -18,13 +20,23 @@ from model.kernels import lattice
 from model.passage import Passage
 from model.shapes import force_starts
 
+MAX_READINGS = 1000
 
-def load(model: str | os.PathLike[str] = "ner", device: str = "auto", threads: int = 1) -> "Tagger":
+
+def load(
+    model: str | os.PathLike[str] = "ner",
+    device: str = "auto",
+    threads: int = 1,
+    dictionary: Sources | None = None,
+    strict: bool = False,
+) -> "Tagger":
     """Loads a shipped model by name, or a model folder.
 
     `device` is auto, cpu, cuda or cuda:N. `threads` caps the threads that tagging uses.
+    `dictionary` and `strict` are as in `Tagger.with_dictionary`.
     """
-    return Tagger(store.read(store.locate(model)), device, threads)
+    tagger = Tagger(store.read(store.locate(model)), device, threads)
+    return tagger if dictionary is None else tagger.with_dictionary(dictionary, strict)
 
 
 class Tagger:
@@ -36,11 +48,28 @@ class Tagger:
         self._arguments = model, device, threads
         self._threads = threads
         self.device = resolve_device(device)
-        self.labels = model.scheme.labels
-        self._engine = _engine(model, self.device)
+        self._network = _engine(model, self.device)
+        self.__setstate__(([], False))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger, self._arguments
+        return Tagger, self._arguments, self._dictionary
+
+    def __setstate__(self, dictionary: tuple[list[tuple[str, str]], bool]) -> None:
+        self._dictionary = dictionary
+        self._engine = self._guided(self._network)
+        self._segmenter = self._engine if self._engine.scheme.words else None
+        self.labels = self._engine.labels
+
+    def with_dictionary(self, dictionary: Sources, strict: bool = False) -> "Tagger":
+        """A Tagger that shares this one's network, with these terms in place of any it had.
+
+        Give a mapping of terms to labels, a file, or a list of those, in which the later win.
+        A match is evidence that the decoder weighs; `strict` forces every match instead.
+        """
+        tagger = object.__new__(Tagger)
+        vars(tagger).update(vars(self))
+        tagger.__setstate__((read_entries(dictionary, self._network.labels), strict))
+        return tagger
 
     def __call__(self, text: str, decoder: str = "crf", words: bool = False) -> Doc:
         """Tags one text of any length. `decoder` is "crf" or "softmax".
@@ -63,6 +92,18 @@ class Tagger:
         groups = blocks.group(texts, self._engine.block)
         return chain.from_iterable(blocks.ordered_map(tag, groups, self._threads))
 
+    def readings(self, text: str, n: int = 5) -> list[tuple[Doc, float]]:
+        """The CRF's n best readings of the whole text, best first, each with its probability."""
+        if not (isinstance(n, int) and 1 <= n <= MAX_READINGS):
+            raise ZitagError(f"n is {n!r}; use a whole number from 1 to {MAX_READINGS}")
+        if not text:
+            return [(self(text), 1.0)]
+        passage = Passage([text])
+        return [
+            (Doc(text, passage.spans(rows, scores, self.labels)[0]), probability)
+            for rows, scores, probability in passage.readings(self._engine, n)
+        ]
+
     def explain(self, text: str) -> list[Explanation]:
         """Both decoders' tags for each piece of the text, in order. Long windows overlap."""
         engine, passage = self._engine, Passage([text])
@@ -83,13 +124,15 @@ class Tagger:
         """Checks the decoder, and returns the engine for words if they are wanted."""
         if decoder not in self._engine.transitions:
             raise ZitagError(f"unknown decoder {decoder!r}; use crf or softmax")
+        if words and self._segmenter is None:
+            self._segmenter = self._guided(_segmenter(self.device))
         return self._segmenter if words else None
 
-    @cached_property
-    def _segmenter(self) -> Engine:
-        if self._engine.scheme.name == "BIES":
-            return self._engine
-        return _engine(store.read(store.locate("seg")), self.device)
+    def _guided(self, network: Engine) -> Engine:
+        entries, strict = self._dictionary
+        if not entries:
+            return network
+        return GuidedEngine(network, entries, strict, partial(_segmenter, self.device))
 
     def _tag(
         self, texts: list[str], decoder: str, segmenter: Engine | None, threads: int
@@ -102,7 +145,12 @@ class Tagger:
         shapes = passage.shapes(segmenter)
         force_starts(shapes, rows[:, :2].ravel())
         rows, scores = passage.find(segmenter, shapes, "crf", threads)
-        return list(map(Doc, texts, spans, passage.spans(rows, scores, segmenter.scheme.labels)))
+        return list(map(Doc, texts, spans, passage.spans(rows, scores, segmenter.labels)))
+
+
+@cache
+def _segmenter(device: str) -> Engine:
+    return _engine(store.read(store.locate("seg")), device)
 
 
 def _engine(model: store.Model, device: str) -> Engine:

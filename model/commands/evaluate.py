@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> None:
     from model.data.example import Labelled
     from model.data.formats import read_labelled
     from model.tagger import load
-    from model.training import analysis, evaluation, scoring
+    from model.training import analysis, evaluation
 
     dataset = read_labelled(arguments.file, arguments.encoding, arguments.format)
     if dataset.notes:
@@ -38,17 +38,23 @@ def run(arguments: argparse.Namespace) -> None:
         kept = {label: label for key, label in spelling.items() if key in wanted}
         dataset.examples = [example.relabel(kept) for example in dataset.examples]
 
-    def predict(model: str, decoder: str) -> list[list[Labelled]]:
-        """With the labels spelt as the file spells them."""
-        tagger = load(model, arguments.device, arguments.threads)
+    def predict(model: str, decoder: str) -> list[dict[Labelled, float]]:
+        """Each sentence's spans and their scores, with the labels spelt as the file spells them."""
+        tagger = load(
+            model, arguments.device, arguments.threads, arguments.dictionary, arguments.strict
+        )
         names = {x: spelling.get(x.casefold(), x) for x in tagger.labels}
         return [
-            [(a, b, names[x]) for a, b, x in spans if not wanted or x.casefold() in wanted]
-            for spans in scoring.predict(tagger, dataset.examples, decoder)
+            {
+                (start, end, names[label]): score
+                for start, end, label, _, score in doc.spans
+                if score >= arguments.min_score and (not wanted or label.casefold() in wanted)
+            }
+            for doc in tagger.pipe((example.text for example in dataset.examples), decoder)
         ]
 
-    predicted = predict(arguments.model, arguments.decoder)
-    report = evaluation.build(dataset, predicted)
+    scored = predict(arguments.model, arguments.decoder)
+    report, predicted = evaluation.build(dataset, scored), [*map(list, scored)]
     if arguments.known:
         known = read_labelled(arguments.known, arguments.encoding, arguments.format).examples
         share, recall = analysis.unseen_recall(dataset.examples, predicted, known)
@@ -56,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.against or arguments.against_decoder:
         model = arguments.against or arguments.model
         decoder = arguments.against_decoder or arguments.decoder
-        both = predicted, predict(model, decoder)
+        both = predicted, [*map(list, predict(model, decoder))]
         counts = (analysis.sentence_counts(dataset.examples, spans) for spans in both)
         difference = analysis.paired_bootstrap(*counts)
         report["against"] = {"model": model, "decoder": decoder, **difference._asdict()}

@@ -11,9 +11,23 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} isn't from 0 to 1")
+    return float(text)
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="ner", help="a shipped name or a folder (default: ner)")
     parser.add_argument("--decoder", choices=["crf", "softmax"], default="crf")
+    parser.add_argument(
+        "--dictionary", action="append", default=[], metavar="FILE",
+        help="terms of your own; repeat it for more files, of which the later win",
+    )  # fmt: skip
+    parser.add_argument("--strict", action="store_true", help="force every dictionary match")
+    parser.add_argument(
+        "--min-score", type=probability, default=0, metavar="P", help="drop less likely spans"
+    )
     add_device(parser)
 
 

@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from model.tagger import load
 
-    tagger = load(arguments.model, arguments.device, arguments.threads)
+    tagger = load(
+        arguments.model, arguments.device, arguments.threads, arguments.dictionary, arguments.strict
+    )
     lines = numbered(sys.stdin.buffer, "standard input", arguments.encoding)
     texts: Iterable[str] = arguments.texts or (line for _, line in lines)
     # A pipe or a terminal may pause, and each line that it has sent should have its answer.
@@ -30,6 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         docs = tagger.pipe(texts, arguments.decoder, arguments.words)
     for number, doc in enumerate(docs, 1):
+        doc.spans = [span for span in doc.spans if span.score >= arguments.min_score]
         record = json.dumps({"line": number, **doc.as_dict()}, ensure_ascii=False)
         try:
             sys.stdout.buffer.write(f"{record}\n".encode())

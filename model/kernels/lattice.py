@@ -10,11 +10,10 @@ from model.kernels.jit import jit
 
 
 @jit
-def viterbi(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray) -> np.ndarray:
-    """The best tag path, [N]."""
+def forward_best(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The score of the best path that reaches each tag at each character, [N, T]."""
     tags = emissions.shape[1]
-    path = np.empty(len(emissions), np.int64)
-    best = np.empty_like(emissions)  # of any path that reaches this tag here
+    best = np.empty_like(emissions)
     into = transitions.T.copy()
     for b in range(len(offsets) - 1):
         first, last = offsets[b], offsets[b + 1] - 1
@@ -26,6 +25,17 @@ def viterbi(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray)
                 for i in range(1, tags):
                     top = max(top, best[t - 1, i] + into[j, i])
                 best[t, j] = top + emissions[t, j]
+    return best
+
+
+@jit
+def viterbi(emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The best tag path, [N]."""
+    tags = emissions.shape[1]
+    path = np.empty(len(emissions), np.int64)
+    best = forward_best(emissions, offsets, transitions)
+    for b in range(len(offsets) - 1):
+        first, last = offsets[b], offsets[b + 1] - 1
         # Finding each predecessor again, along one path, costs less than recording them all.
         following = tags
         for t in range(last, first - 1, -1):
@@ -139,6 +149,36 @@ def log_partition(
             counts[j, tags] += marginals[first, j]
             counts[tags, j] += marginals[last, j]
     return log_z, marginals, counts.T.copy().astype(np.float32)
+
+
+@jit
+def marginals(
+    emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray, spans: np.ndarray
+) -> np.ndarray:
+    """Each tag's probability, [N, T], set only in these spans and at the character after each.
+
+    The spans come in the order of their starts, and may overlap.
+    """
+    moves = np.exp(transitions.astype(np.float64))
+    into = moves.T.copy()
+    odds, alpha, beta = np.empty((3, len(emissions), emissions.shape[1]))
+    totals = np.empty(len(emissions))
+    s = 0
+    for b in range(len(offsets) - 1):
+        first, last = offsets[b], offsets[b + 1] - 1
+        if s == len(spans) or spans[s, 0] > last:
+            continue
+        low = high = spans[s, 0]
+        while s < len(spans) and spans[s, 0] <= last:
+            high, s = max(high, min(spans[s, 1], last)), s + 1
+        _exponentiate(emissions, odds, first, last)
+        _forward(odds, into, alpha, totals, first, high)
+        _backward(odds, moves, beta, low, last)
+        for t in range(low, high + 1):
+            norm = _dot(alpha, beta, t)
+            for j in range(emissions.shape[1]):
+                alpha[t, j] *= beta[t, j] / norm
+    return alpha
 
 
 @jit

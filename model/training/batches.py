@@ -27,7 +27,7 @@ def epoch_batches(corpora: Sequence[Corpus], config: TrainingConfig, epoch: int)
     for index, corpus in enumerate(corpora):
         count = round(len(corpus.examples) * min(corpus.share, 1))
         # Swapping one word for any other would only make nonsense.
-        rate = config.swap_rate * (corpus.scheme.name != "BIES")
+        rate = config.swap_rate * (not corpus.scheme.words)
         examples = [corpus.swap(e, rate, random) for e in random.sample(corpus.examples, count)]
         examples.sort(key=lambda example: len(example.text) * random.uniform(0.9, 1.1))
         for start in range(0, count, config.batch_size):

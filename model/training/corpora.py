@@ -68,7 +68,7 @@ def read_data(config: Config, base: Model | None = None) -> Data:
     if unseen := sorted(wanted - set(corpus.scheme.labels)):
         say(f"labels in dev but not in training, which will always be missed: {' '.join(unseen)}")
     data = Data([corpus], dev, test, wanted | set(corpus.scheme.labels))
-    if base and settings.keep_labels and corpus.scheme.name != "BIES":
+    if base and settings.keep_labels and not corpus.scheme.words:
         data.corpora = [_keep_labels(corpus, base)]
     for source in settings.extra:
         dataset = read(source.train, list(source.labels))
@@ -132,7 +132,7 @@ def _with(corpus: Corpus, examples: list[Example]) -> Corpus:
 def _keep_labels(corpus: Corpus, base: Model) -> Corpus:
     """The base model fills in its labels that the new data lacks, or it would unlearn them."""
     missing = set(base.scheme.labels) - set(corpus.scheme.labels)
-    if not missing or base.scheme.name == "BIES":
+    if not missing or base.scheme.words:
         return corpus
     examples, added = [], 0
     docs = Tagger(base, "cpu").pipe(example.text for example in corpus.examples)

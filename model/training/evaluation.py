@@ -1,22 +1,24 @@
 """The `evaluate` command's report, as data and as text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from model.data.dataset import Dataset
 from model.data.example import Labelled
-from model.training import analysis, scoring
+from model.training import analysis, calibration, scoring
 
 Report = dict[str, Any]
 
 _CONTEXT = 8  # characters each side of an error
 
 
-def build(dataset: Dataset, predicted: Sequence[Sequence[Labelled]]) -> Report:
+def build(dataset: Dataset, predicted: Sequence[Mapping[Labelled, float]]) -> Report:
     scores = scoring.score((example.spans for example in dataset.examples), predicted)
-    errors = []
+    errors, outcomes = [], []
     for line, (text, spans), found in zip(dataset.lines, dataset.examples, predicted, strict=True):
-        for kind, gold, guess in analysis.mistakes(spans, found):
+        right = set(spans)
+        outcomes += [(score, span in right) for span, score in found.items()]
+        for kind, gold, guess in analysis.mistakes(spans, list(found)):
             start, end, _ = gold or guess or (0, 0, "")
             errors.append(
                 {
@@ -33,6 +35,7 @@ def build(dataset: Dataset, predicted: Sequence[Sequence[Labelled]]) -> Report:
             label: {"precision": s.precision, "recall": s.recall, "f1": s.f1, **s._asdict()}
             for label, s in scores.items()
         },
+        "calibration": calibration.reliability(outcomes),
         "errors": errors,
     }
 
@@ -53,7 +56,12 @@ def as_text(report: Report, shown: int) -> str:
     for label, s in report["scores"].items():
         figures = f"{s['precision']:11.2f}{s['recall']:8.2f}{s['f1']:8.2f}"
         rows.append(f"{label:{width}}{figures}{s['gold']:8}{s['predicted']:11}")
-    rows += ["", report["rule"], ""]
+    rows += [
+        "",
+        report["rule"],
+        f"Expected calibration error: {report['calibration']['error']:.3f}",
+        "",
+    ]
     for kind in analysis.KINDS:
         errors = [error for error in report["errors"] if error["kind"] == kind]
         rows.append(f"{kind}: {len(errors):,}")

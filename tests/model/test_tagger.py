@@ -163,3 +163,16 @@ def test_an_entity_can_hold_a_latin_word_but_not_start_inside_one(wild):
     ]
     assert any("ab" in span.text for span in spans)
     assert not any(span.text.startswith("b") for span in spans)
+
+
+def test_readings_differ_and_their_chances_add_up_to_a_spans_score(wild):
+    text = "上海。好"
+    readings = wild.readings(text, 1000)
+    assert readings[0][0] == wild(text)
+    assert len({tuple(places(doc)) for doc, _ in readings}) == len(readings)
+    assert sum(chance for _, chance in readings) == pytest.approx(1, abs=1e-3)
+    span = next(doc.spans[0] for doc, _ in readings if doc.spans)
+    total = sum(chance for doc, chance in readings if span[:3] in places(doc))
+    assert total == pytest.approx(span.score, abs=1e-3)
+    with pytest.raises(ZitagError, match="split the text"):
+        wild.readings("好" * 600)

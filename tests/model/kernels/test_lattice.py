@@ -11,6 +11,7 @@ from model.engines.base import spans_on
 from model.kernels import lattice, reference
 from model.kernels.layout import Layout
 from model.nn.crf import Head
+from model.readings import best_paths
 from model.scheme import FORBIDDEN, Scheme
 
 SCHEMES = [Scheme("BIO", ("A", "B")), Scheme("BIOES", ("A",))]
@@ -49,6 +50,24 @@ def test_viterbi_finds_the_best_of_all_paths(case):
     best = np.concatenate([p[s.argmax()] for _, p, s in every_path(emissions, transitions)])
     assert (lattice.viterbi(emissions, OFFSETS, transitions) == best).all()
     assert (reference.viterbi(*tensors(emissions, transitions)).numpy() == best).all()
+
+
+@pytest.mark.parametrize("n", [1, 7, 400])
+def test_the_n_best_are_the_best_of_all_paths_through_two_sentences(case, n):
+    _, emissions, transitions = case
+    (_, left, first), (_, right, second), *_ = every_path(emissions, transitions)
+    scores = (first[:, None] + second).ravel()
+    best = [i for i in np.argsort(-scores)[:n] if scores[i] > FORBIDDEN / 2]
+    paths, chances = zip(*best_paths(emissions[:4], OFFSETS[:3], transitions, n), strict=True)
+    assert chances == pytest.approx(np.exp(scores[best] - np.logaddexp.reduce(scores)), rel=1e-3)
+    assert {*map(tuple, paths)} == {(*left[i // len(right)], *right[i % len(right)]) for i in best}
+
+
+def test_marginals_around_spans_are_those_of_the_whole_lattice(case):
+    _, emissions, transitions = case
+    whole = lattice.log_partition(emissions, OFFSETS, transitions)[1]
+    some = lattice.marginals(emissions, OFFSETS, transitions, np.array([[1, 3], [5, 8], [6, 7]]))
+    assert some[[1, 2, 5, 6, 7, 8]] == pytest.approx(whole[[1, 2, 5, 6, 7, 8]], abs=1e-5)
 
 
 def test_partition_and_marginals_sum_over_all_paths(case):

@@ -4,6 +4,7 @@ from scipy.stats import bootstrap
 
 from model.data.example import Example
 from model.training.analysis import paired_bootstrap, unseen_recall
+from model.training.calibration import reliability
 
 
 def test_the_interval_agrees_with_scipys_paired_bootstrap():
@@ -25,3 +26,9 @@ def test_recall_on_unseen_words():
     spans = [(i, i + 1, "WORD") for i in range(4)]
     known = [Example("甲乙", spans[:2])]
     assert unseen_recall([Example("甲乙丙丁", spans)], [spans[1:3]], known) == (50, 50)
+
+
+def test_calibration_error_weighs_each_bins_gap_by_its_spans():
+    outcomes = [(1.0, True), (0.9, True), (0.95, False), (0.55, True)]
+    assert reliability(outcomes)["error"] == pytest.approx((0.85 + 0.45) / 4)
+    assert reliability([]) == {"error": 0, "bins": []}
