@@ -40,7 +40,13 @@ class BQRNN(Encoder):
 
     def forward(self, x: Tensor, layout: Layout) -> Tensor:
         for depth, directions in enumerate(self.layers):
-            below = self.dropout(x) if depth else x
+            below = self.dropout(_as_for_products(x)) if depth else _as_for_products(x)
             states = torch.cat([qrnn(below, layout) for qrnn in directions.children()], dim=1)
             x = x + states if depth else states
         return x
+
+
+def _as_for_products(x: Tensor) -> Tensor:
+    """Autocast would round only after the shifts and joins, which would move twice the bytes."""
+    device = x.device.type
+    return x.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else x
