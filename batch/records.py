@@ -1,41 +1,74 @@
-"""Parts: the JSON lines of one range, under a first line that counts what they hold."""
+"""An input's records: lines of text, JSON lines, or the rows of a table."""
 
 import json
-import os
-import shutil
-from collections import Counter
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
-from batch.ranges import Range
-from model import Doc
+from batch import tables
+from batch.lines import Reject, read_lines
+from batch.settings import Settings
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+Fields = Sequence[tuple[str, str]]  # the other fields: each one's name, and its value as JSON
+Record = tuple[int, str, Fields]  # with its line and its text
 
-
-@dataclass
-class Counts:
-    lines: int = 0
-    characters: int = 0
-    labels: Counter[str] = field(default_factory=Counter)
-
-
-def write_part(where: Range, docs: list[Doc]) -> None:
-    """The part appears whole, so its being there means that the range is done."""
-    labels = Counter(span.label for doc in docs for span in doc.spans)
-    rows = [_encode([len(docs), sum(len(doc.text) for doc in docs), labels])]
-    rows += (_encode({"line": n, **doc.as_dict()}) for n, doc in enumerate(docs, where.first_line))
-    with open(f"{where.part}.partial", "wb") as stream:
-        stream.write(("\n".join(rows) + "\n").encode())
-    os.replace(stream.name, where.part)
+_FORMATS = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
+_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*")\s*:\s*')
+_decode = json.JSONDecoder().raw_decode
+_quote = json.encoder.encode_basestring
 
 
-def move_part(where: Range, output: IO[bytes], counts: Counts) -> None:
-    """Appends a part's records to `output`, adds it to the counts, and deletes it."""
-    with open(where.part, "rb") as stream:
-        lines, characters, labels = json.loads(stream.readline())
-        shutil.copyfileobj(stream, output)
-    os.remove(where.part)
-    counts.lines += lines
-    counts.characters += characters
-    counts.labels.update(labels)
+class Records:
+    """Iterates over records and rejects, in order."""
+
+    def __init__(self, raw: IO[bytes], path: str, settings: Settings) -> None:
+        suffix = path.lower().removesuffix(".gz").rpartition(".")[2]
+        kind = settings.input_format
+        self._kind = _FORMATS.get(suffix, "text") if kind == "auto" else kind
+        self._lines, self._field = read_lines(raw, path, settings.encoding), settings.field
+        self.as_object = self._kind == "jsonl"  # see `writers.body`
+        self.columns = ["fields"] * self.as_object  # that a CSV output carries through
+        if self._kind in ("csv", "tsv"):
+            self._table = tables.Table(self._lines, path, self._field, self._kind == "tsv")
+            self.columns = self._table.others
+
+    def __iter__(self) -> Iterator[Record | Reject]:
+        if self._kind in ("csv", "tsv"):
+            for row in self._table:
+                if isinstance(row, Reject):
+                    yield row
+                else:
+                    yield row[0], row[1], [*zip(self.columns, map(_quote, row[2]), strict=True)]
+            return
+        for line in self._lines:
+            if isinstance(line, Reject):
+                yield line
+            elif self._kind == "text":
+                yield line[0], line[1].rstrip("\r\n"), ()
+            elif line[1].strip():
+                yield _from_json(line[0], line[1].strip(), self._field)
+
+
+def _from_json(number: int, line: str, field: str) -> Record | Reject:
+    try:
+        values = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        reason = getattr(error, "msg", "nested too deeply, or a number too long")
+        return Reject(number, f"not JSON ({reason}); put one object on each line", line)
+    if not isinstance(values, dict):
+        return Reject(number, "not a JSON object; put one object on each line", line)
+    name = tables.find_field(values, field)
+    if name is None:
+        return Reject(number, tables.no_field(values, field), line)
+    if not isinstance(values[name], str):
+        return Reject(number, f"the field {name!r} isn't a string; correct it", line)
+    return number, values[name], [*_others(line, name)] if len(values) > 1 else ()
+
+
+def _others(line: str, text_field: str) -> Iterable[tuple[str, str]]:
+    """Values as they are written, since reading and writing them would round numbers."""
+    place = 0
+    while key := _KEY.match(line, place):
+        name, (_, place) = json.loads(key[1]), _decode(line, key.end())
+        if name != text_field:
+            yield name, line[key.end() : place]

@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 from model.doc import Doc, Span
 from model.errors import ZitagError
+from model.render import spreadsheet
 
 if TYPE_CHECKING:
     from model.explanation import Explanation
     from model.store import shipped_models
     from model.tagger import Tagger, load
 
-__all__ = ["Doc", "Explanation", "Span", "Tagger", "ZitagError", "load", "shipped_models"]
+__all__ = [
+    "Doc",
+    "Explanation",
+    "Span",
+    "Tagger",
+    "ZitagError",
+    "load",
+    "shipped_models",
+    "spreadsheet",
+]
 
 _HOMES = {
     "Explanation": "explanation",

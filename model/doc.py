@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from model.render import highlight
+
 
 class Span(NamedTuple):
     """A labelled stretch of the caller's own string: `doc.text[start:end] == text`.
@@ -31,6 +33,12 @@ class Doc:
         if self.words is not None:
             record["words"] = _records(self.words)
         return record
+
+    def as_html(self) -> str:
+        """The text with its spans highlighted, as a notebook shows it."""
+        return highlight(self)
+
+    _repr_html_ = as_html
 
 
 def _records(spans: list[Span]) -> list[dict[str, Any]]:

@@ -1,5 +1,7 @@
 """Strings in, Docs out."""
 
+import hashlib
+import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
@@ -47,6 +49,7 @@ class Tagger:
             raise ZitagError(f"threads is {threads!r}; use a whole number, 1 or more")
         self._arguments = model, device, threads
         self._threads = threads
+        self.card = model.card
         self.device = resolve_device(device)
         self._network = _engine(model, self.device)
         self.__setstate__(([], False))
@@ -70,6 +73,16 @@ class Tagger:
         vars(tagger).update(vars(self))
         tagger.__setstate__((read_entries(dictionary, self._network.labels), strict))
         return tagger
+
+    def fingerprint(self) -> str:
+        """A digest of the model and the dictionary, by which stored results can be told apart."""
+        model = self._arguments[0]
+        words = model.vocabulary
+        names = [model.scheme.tags, words.folding.source, words.chars, words.bigrams]
+        digest = hashlib.sha256(json.dumps([names, self._dictionary]).encode())
+        for name in sorted(model.weights):
+            digest.update(model.weights[name].tobytes())
+        return digest.hexdigest()
 
     def __call__(self, text: str, decoder: str = "crf", words: bool = False) -> Doc:
         """Tags one text of any length. `decoder` is "crf" or "softmax".
@@ -105,19 +118,21 @@ class Tagger:
         ]
 
     def explain(self, text: str) -> list[Explanation]:
-        """Both decoders' tags for each piece of the text, in order. Long windows overlap."""
+        """Both decoders' scores and tags for each piece of the text, in order. Windows overlap."""
         engine, passage = self._engine, Passage([text])
         transitions = np.where(engine.scheme.legal, engine.transitions["crf"], -np.inf)
         shapes, explanations = passage.shapes(engine), []
+        attends = self._arguments[0].network.attention
         for index, (start, end) in enumerate(passage.pieces.tolist()):
             piece = passage.pack(shapes, index, index + 1)
+            scores = [engine.emissions(*piece, decoder) for decoder in engine.transitions]
             crf, softmax = (
-                lattice.viterbi(engine.emissions(*piece, decoder), piece[2], moves).tolist()
-                for decoder, moves in engine.transitions.items()
+                lattice.viterbi(emissions, piece[2], moves).tolist()
+                for emissions, moves in zip(scores, engine.transitions.values(), strict=True)
             )
-            explanations.append(
-                Explanation(start, text[start:end], engine.scheme.tags, transitions, crf, softmax)
-            )
+            attention = engine.attention(piece[0], piece[2]) if attends else None
+            found = transitions, crf, softmax, scores[0], scores[1], attention
+            explanations.append(Explanation(start, text[start:end], engine.scheme.tags, *found))
         return explanations
 
     def _prepare(self, decoder: str, words: bool) -> Engine | None:

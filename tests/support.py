@@ -20,6 +20,7 @@ from model.vocab import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+NEWS = (ROOT / "corpus" / "news.txt").read_text("utf-8")
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
