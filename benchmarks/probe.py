@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.contenders import CONTENDERS
+from benchmarks.contenders import CONTENDERS, OTHERS
 
 
 def seconds(work: Callable[..., object], *arguments: Any) -> float:
@@ -27,7 +27,7 @@ def main() -> None:
     job = json.load(sys.stdin)
     lines = job["lines"]
     began = time.perf_counter()
-    contender = CONTENDERS[job["name"]][1](job["threads"])
+    contender = (CONTENDERS | OTHERS)[job["name"]][1](job["threads"])
     contender.one(lines[0][:40])
     figures: dict[str, Any] = {"start": time.perf_counter() - began}
     contender.bulk([line[:100] for line in lines[:400]])

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import news
-from benchmarks.contenders import CONTENDERS
+from benchmarks.contenders import CONTENDERS, OTHERS
 from benchmarks.plot import plot
 from benchmarks.stages import microseconds_by_stage
 from model import load, store
@@ -72,11 +72,14 @@ def scale(options: argparse.Namespace) -> None:
     lines = news.sentences(options.text, 1_000_000)
     unbroken = ["".join(lines).translate(dict.fromkeys(map(ord, "。！？!?"), "，"))]
     jobs = {
-        "lines, one thread": (lines, 1),
-        "lines, two threads": (lines, 2),
-        "one line with no full stop": (unbroken, 1),
+        "lines, one thread": (OURS, lines, 1),
+        "lines, two threads": (OURS, lines, 2),
+        "one line with no full stop": (OURS, unbroken, 1),
     }
-    runs = [{k: probe(OURS, *job, []) for k, job in jobs.items()} for _ in range(options.rounds)]
+    for name, (module, _) in OTHERS.items():
+        if importlib.util.find_spec(module):
+            jobs[f"lines, with {name}"] = name, lines, 1
+    runs = [{k: probe(*job, []) for k, job in jobs.items()} for _ in range(options.rounds)]
     rows = {name: medians([run[name] for run in runs]) for name in jobs}
     print("\n| 1,000,000 characters as | characters/s | against the first row | peak memory |")
     print("|---|--:|--:|--:|")

@@ -38,11 +38,11 @@ def _serve(options: argparse.Namespace) -> None:
     print("Loading the model. The first start also compiles its kernels.", flush=True)
     models = Models(options.model, options.device)
 
-    from demo import app
+    from demo import app, server
 
     page = app.build(models)
     try:
-        url = app.launch(page, options.host, options.port)
+        url = server.launch(page, models, options.host, options.port)
     except OSError:
         raise ZitagError(
             f"can't listen on {options.host}, port {options.port or 7860}, which may be in use; "

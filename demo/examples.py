@@ -1,8 +1,16 @@
 """Sentences to click."""
 
-EXAMPLES = [
-    "北京大学教授沈若兰在巴黎会见了联合国教科文组织的代表。",
+KINDS = {
+    "news": "北京大学教授沈若兰在巴黎会见了联合国教科文组织的代表。",
+    "chat": "哈哈我刚到成都😀\n王磊说他在春熙路等我们，你要不要来",
+    "traditional": "她在臺北住了五年，後來搬到了香港。",
+    "dates": "2024/3/5 14:30在杭州开会，下周三再去南京。",
+}
+FIRST = KINDS["news"]
+SENTENCES = [
     "明天我想去深圳市",
-    "她在臺北住了五年，後來搬到了香港。",
     "琪斯美是日本的“东方project”系列弹幕游戏及其衍生作品的登场角色之一。",
 ]
+
+# The default model's decoders part on each of these, and a test checks that they still do.
+DIFFERING = ["我们在中山公园见面吧", "乔家大院在山西祁县", "长安汽车搬到了两江新区"]

@@ -1,70 +1,58 @@
-"""Softmax's tags beside the CRF's, character by character."""
+"""Softmax against the CRF, the CRF taken apart, its best readings, and their measured scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from math import isinf
+from typing import Any
 
-from demo.views.entities import colour, note
-from model import Explanation
-
-SHOWN = 600  # characters, after which no further sentence is drawn
-
-
-def moves(piece: Explanation, path: Sequence[int]) -> list[tuple[int, int]]:
-    """The transition into each character, then the one to the end."""
-    edge = len(piece.tags)
-    return list(zip([edge, *path], [*path, edge], strict=True))
+from demo.views.lattice import lattice
+from demo.views.paths import illegal_moves, softmax_probabilities
+from demo.views.reasons import reasons
+from demo.words import Words
+from model import Doc, Explanation
 
 
-def name(piece: Explanation, move: tuple[int, int]) -> str:
-    return f"{(*piece.tags, 'start')[move[0]]} → {(*piece.tags, 'end')[move[1]]}"
+def side_by_side(docs: Sequence[tuple[str, Doc]]) -> str:
+    panels = (f"<section><h4>{escape(title)}</h4>{doc.as_html()}</section>" for title, doc in docs)
+    return f'<div class="zt-pair">{"".join(panels)}</div>'
 
 
-def illegal_moves(piece: Explanation) -> dict[int, tuple[int, int]]:
-    """Softmax's illegal transitions, by the position that each leads to."""
-    taken = enumerate(moves(piece, piece.softmax))
-    return {place: move for place, move in taken if isinf(piece.transitions[move])}
+def compare(piece: Explanation, shade: str, say: Words) -> str:
+    """`shade` is "crf" or "softmax"."""
+    probabilities = piece.decode()[1] if shade == "crf" else softmax_probabilities(piece)
+    drawing = lattice(piece, probabilities, piece.softmax, (say("crf"), say("softmax")), say)
+    return reasons(piece, say) + drawing + say.note("scheme")
 
 
-def compare(pieces: Sequence[Explanation]) -> str:
-    differing = sum(a != b for p in pieces for a, b in zip(p.crf, p.softmax, strict=True))
-    illegal = [name(piece, move) for piece in pieces for move in illegal_moves(piece).values()]
-    summary = "The decoders agree on every character."
-    if differing:
-        summary = f"The decoders differ at {_count(differing, 'character')} (≠)."
-    if illegal:
-        kinds = ", ".join(list(dict.fromkeys(illegal))[:5])
-        summary += f" Softmax makes {_count(len(illegal), 'illegal transition')} (✕): {kinds}."
-    shown = [piece for piece in pieces if piece.start < SHOWN and piece.text.strip()]
-    rest = note("The rest of the text isn't drawn.") if pieces[-1].start >= SHOWN else ""
-    return f'<p class="zt-summary">{escape(summary)}</p>{"".join(map(_strip, shown))}{rest}'
+def apart(piece: Explanation, scale: float, mask: bool, say: Words) -> str:
+    path, probabilities = piece.decode(scale, mask)
+    setting = say.plain("masked" if mask else "unmasked" if scale else "bare", scale=scale)
+    count = sum(a != b for a, b in zip(path, piece.crf, strict=True))
+    summary = say(
+        "apart_differs" if count else "apart_same",
+        setting=setting, count=count, illegal=len(illegal_moves(piece, path)),
+    )  # fmt: skip
+    drawing = lattice(piece, probabilities, path, (say("whole"), escape(setting)), say)
+    return f'<p class="zt-reason">{summary}</p>{drawing}'
 
 
-def _strip(piece: Explanation) -> str:
-    illegal = illegal_moves(piece)
-    columns = ['<div class="zt-column zt-key"><b></b><span>softmax</span><span>CRF</span></div>']
-    for t, char in enumerate(piece.text):
-        wrong = {
-            "into": illegal.get(t),
-            "out": illegal.get(t + 1) if t + 1 == len(piece.text) else None,
-        }
-        marks = "".join(
-            f'<i class="zt-illegal zt-{side}" title="illegal: {escape(name(piece, move))}">✕</i>'
-            for side, move in wrong.items()
-            if move
-        )
-        differs = " zt-differs" * (piece.softmax[t] != piece.crf[t])
-        columns.append(
-            f'<div class="zt-column{differs}"><b lang="zh">{escape(char)}</b>'
-            f"{_tag(piece.tags[piece.softmax[t]], marks)}{_tag(piece.tags[piece.crf[t]])}</div>"
-        )
-    return f'<div class="zt-strip">{"".join(columns)}</div>'
+def readings(best: Sequence[tuple[Doc, float]]) -> str:
+    rows = (
+        f'<li><b style="--share:{chance:.1%}">{f"{chance:.1%}" if chance >= 0.001 else "&lt;0.1%"}'
+        f"</b>{doc.as_html()}</li>"
+        for doc, chance in best
+    )
+    return f'<ol class="zt-readings">{"".join(rows)}</ol>'
 
 
-def _tag(tag: str, marks: str = "") -> str:
-    style = "zt-outside" if tag == "O" else colour(tag[2:])
-    return f'<span class="{style}">{marks}{escape(tag)}</span>'
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def measured(card: Mapping[str, Any], say: Words) -> str:
+    if "decoders" not in card:
+        return say.note("no_card")
+    rows = (
+        f"<tr><td>{say(decoder)}</td><td>{card['decoders'][decoder]['f1']:.2f}</td>"
+        f"<td>{card['decoders'][decoder]['illegal']:.1f}%</td></tr>"
+        for decoder in ("softmax", "crf")
+    )
+    return (
+        f'<table class="zt-card"><tr><th>{say("decoder")}</th><th>F1</th>'
+        f"<th>{say('illegal_rate')}</th></tr>{''.join(rows)}</table>"
+    )

@@ -40,6 +40,9 @@ class GuidedEngine(Engine):
     ) -> np.ndarray:
         return self.lattice(codes, shapes, offsets, decoder)[0]
 
+    def attention(self, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        return self._engine.attention(codes, offsets)
+
     def lattice(
         self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
     ) -> tuple[np.ndarray, Found]:

@@ -38,6 +38,10 @@ class Engine(ABC):
     ) -> np.ndarray:
         """That decoder's tag scores, [N, T], with the penalties for each character's shape."""
 
+    @abstractmethod
+    def attention(self, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """α for each character, [N], in a network that has attention."""
+
     def lattice(
         self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
     ) -> tuple[np.ndarray, Found]:

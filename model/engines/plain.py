@@ -39,6 +39,12 @@ class TorchEngine(Engine):
                 )
         return emissions
 
+    def attention(self, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        assert self.network.attention is not None
+        with _one_thread():
+            encoded = self.network.encode(self.vocabulary.features(codes, offsets))
+            return self.network.attention.alpha(*encoded).cpu().numpy()
+
     def _run(
         self, codes: np.ndarray, shapes: np.ndarray, offsets: np.ndarray, decoder: str
     ) -> tuple[Tensor, Layout]:

@@ -94,20 +94,32 @@ class TunedEngine(Engine):
             self._run(tile, shapes[rows], decoder, emissions[rows])
         return emissions
 
+    def attention(self, codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        lengths = np.diff(offsets)
+        weights = self._encode(self.vocabulary.features(codes, offsets), "crf")[2]
+        return weights / lengths.repeat(lengths)
+
     def _run(self, features: Features, shapes: np.ndarray, decoder: str, out: np.ndarray) -> None:
+        products, scales, weights = self._encode(features, decoder)
+        head, bias = self._heads[decoder]
+        scales *= weights
+        tuned.emit(products, scales, head.scales[0], len(self._context), bias, shapes, out)
+
+    def _encode(self, features: Features, decoder: str) -> tuple[np.ndarray, ...]:
+        """The output layer's products, their rows' scales, and each row's weight, n α."""
         offsets, chars, bigrams, matches, _ = features
         x = tuned.embed(bigrams, matches, self._bigrams, self._matches)
         states = np.zeros((len(chars), self._width), np.float32)
         for layer in self._layers:
             layer.add(x, chars, offsets, states)
             x = states
-        head, bias = self._heads[decoder]
+        head = self._heads[decoder][0]
         rows, (scales,) = tuned.quantise(states, offsets, 1)
         (products,), (columns,) = head(rows), head.scales
-        scales *= tuned.attend(
+        weights = tuned.attend(
             products, scales, columns, self._project_bias, self._context, offsets
         )
-        tuned.emit(products, scales, columns, len(self._context), bias, shapes, out)
+        return products, scales, weights
 
 
 def _transitions(weights: Weights, legal: np.ndarray) -> np.ndarray:

@@ -25,19 +25,23 @@ class Attention(nn.Module):
         self.context = nn.Parameter(torch.randn(config.attention) * 0.01)
         self.gate = nn.Linear(width, width) if self.reading == "gate" else None
 
-    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+    def alpha(self, states: Tensor, layout: Layout) -> Tensor:
         sentence = layout.sentence
         scores = (self.project(states).float().tanh() * self.context).sum(1)  # [N]
         blank = scores.new_zeros(layout.sentences)
         top = blank.scatter_reduce(0, sentence, scores.detach(), "amax", include_self=False)
         odds = (scores - top[sentence]).exp()
-        alpha = odds / blank.index_add(0, sentence, odds).index_select(0, sentence)
+        return odds / blank.index_add(0, sentence, odds).index_select(0, sentence)
+
+    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+        sentence, alpha = layout.sentence, self.alpha(states, layout)
         if self.reading == "scaled":
             alpha = alpha * (layout.from_start + layout.from_end + 1)
         weighted = states * alpha[:, None]
         if self.reading in ("literal", "scaled"):
             return weighted
-        summary = weighted.new_zeros(len(blank), states.shape[1]).index_add(0, sentence, weighted)
+        blank = weighted.new_zeros(layout.sentences, states.shape[1])
+        summary = blank.index_add(0, sentence, weighted)
         if self.gate is None:
             return states + summary.index_select(0, sentence)
         return states * (2 * self.gate(summary).sigmoid()).index_select(0, sentence)

@@ -37,11 +37,14 @@ class Network(nn.Module):
         self.head = Head(width, scheme)
         self.dropout = Dropout(config.dropout)
 
-    def forward(self, features: Features) -> tuple[Tensor, Layout]:
-        """The states that an output layer reads, [N, width]."""
+    def encode(self, features: Features) -> tuple[Tensor, Layout]:
         device = self.head.legal.device
         layout = Layout(features.offsets, device)
-        states = self.encoder(self.dropout(self.embedding(features, device)), layout)
+        return self.encoder(self.dropout(self.embedding(features, device)), layout), layout
+
+    def forward(self, features: Features) -> tuple[Tensor, Layout]:
+        """The states that an output layer reads, [N, width]."""
+        states, layout = self.encode(features)
         if self.attention is not None:
             states = self.attention(states, layout)
         return self.dropout(states), layout

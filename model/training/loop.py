@@ -68,6 +68,7 @@ def train(
         say(f"epoch {epoch + 1}: dev F1 {f1[scoring.ALL]:.2f}, after {progress.seconds:.0f} s")
     model = store.read(output)
     model.card.update(training_seconds=round(progress.seconds), dev_f1_by_epoch=progress.dev_f1)
+    model.card["decoders"] = scoring.decoders(Tagger(model, device, threads), data.dev, data.labels)
     if data.test:
         model.card["test_f1"] = f1_on(model, data.test)
         say(f"test F1 {model.card['test_f1'][scoring.ALL]:.2f}, on the sentences set aside")

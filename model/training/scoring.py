@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from model.data.example import Example, Labelled
 from model.tagger import Tagger
 
@@ -58,3 +60,22 @@ def evaluate(
     tagger: Tagger, examples: Sequence[Example], decoder: str = "crf", labels: Collection[str] = ()
 ) -> dict[str, Score]:
     return score((e.spans for e in examples), predict(tagger, examples, decoder, labels))
+
+
+def decoders(
+    tagger: Tagger, examples: Sequence[Example], labels: Collection[str] = ()
+) -> dict[str, dict[str, float]]:
+    """Each decoder's F1, and the percentage of sentences in which its tags break the scheme."""
+    broken, sentences = {"crf": 0, "softmax": 0}, 0
+    for piece in (piece for example in examples for piece in tagger.explain(example.text)):
+        sentences += 1
+        for decoder in broken:
+            path = getattr(piece, decoder)
+            broken[decoder] += bool(np.isinf(piece.transitions[[-1, *path], [*path, -1]]).any())
+    return {
+        decoder: {
+            "f1": round(evaluate(tagger, examples, decoder, labels)[ALL].f1, 2),
+            "illegal": round(100 * count / max(sentences, 1), 2),
+        }
+        for decoder, count in broken.items()
+    }

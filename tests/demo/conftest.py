@@ -36,10 +36,10 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server):
+def page(browser, server, request):
     """Fails its test if the page asks any other host for anything."""
     url, elsewhere = f"http://127.0.0.1:{server[1]}/", []
-    page = browser.new_page()
+    page = browser.new_page(**getattr(request, "param", {"locale": "en-US"}))
     page.route(
         lambda to: not to.startswith(url), lambda r: (elsewhere.append(r.request.url), r.abort())
     )

@@ -42,6 +42,15 @@ def test_the_tuned_path_follows_torch_on_shipped_models(name):
     np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.06)
 
 
+@pytest.mark.parametrize("name", ["attention-bqrnn", "wide-bqrnn"])
+def test_attention_sums_to_one_and_follows_torch(name):
+    codes, _, offsets = engine_input(SENTENCES)
+    engines = TunedEngine, TorchEngine
+    ours, theirs = (e(random_model(name)).attention(codes, offsets) for e in engines)
+    np.testing.assert_allclose(np.add.reduceat(theirs, offsets[:-1]), 1, atol=1e-5)
+    np.testing.assert_allclose(ours, theirs, atol=0.02)
+
+
 def assert_same(ours, theirs):
     assert len(theirs.bounds)
     assert ours.bounds.tolist() == theirs.bounds.tolist()
