@@ -96,6 +96,7 @@ def main() -> None:
                 row(f"{options.clients} clients, {name}", crowd(route, body, *many))
         finally:
             demo.terminate()
+            demo.communicate()
 
 
 if __name__ == "__main__":

@@ -104,6 +104,7 @@ def other_uses(device: str) -> None:
                 print(f"the demo's first page has {page.count('data-label=')} highlights")
             finally:
                 demo.terminate()
+                demo.communicate()
     else:
         print("Gradio isn't installed, so the demo wasn't run")
 
