@@ -87,9 +87,8 @@ def _why(box: gr.Textbox, views: dict[str, gr.HTML]) -> list[Any]:
     shade = gr.Radio([("CRF", "crf"), ("Softmax", "softmax")], value="crf", label=_word("shade"))
     views["measured"] = gr.HTML(elem_id="measured")
     _heading("apart", "apart_intro")
-    with gr.Row():
-        scale = gr.Slider(0, 1, 0, step=0.05, label=_word("scale"), scale=2, min_width=260)
-        mask = gr.Checkbox(label=_word("mask"), min_width=240)
+    scale = gr.Slider(0, 1, 0, step=0.05, label=_word("scale"))
+    mask = gr.Checkbox(label=_word("mask"))
     views["apart"] = gr.HTML(elem_id="apart")
     _heading("readings")
     views["readings"] = gr.HTML(elem_id="readings")
