@@ -14,12 +14,11 @@ from batch import report, storage, watch, writers
 from batch.folder import Folder
 from batch.inputs import Input, find_inputs
 from batch.job import Job
-from batch.pipeline import beam_options
 from batch.settings import Settings, Tagging
 from batch.workers import Runner, Workers
 from model import ZitagError, load, shipped_models
 
-_WORKER_MEMORY = 600_000_000
+_WORKER_MEMORY = 400_000_000
 
 
 def launch(options: argparse.Namespace, flags: list[str]) -> None:
@@ -67,7 +66,7 @@ def launch(options: argparse.Namespace, flags: list[str]) -> None:
 def _runner(flags: list[str], scheduler: str | None) -> Runner:
     """Beam would ignore a misspelt option, of its own or of ours."""
     known = PipelineOptions([]).get_all_options()
-    given = beam_options(flags).get_all_options(retain_unknown_options=True)
+    given = storage.beam_options(flags).get_all_options(retain_unknown_options=True)
     unknown = [f"--{name}" for name in given if name not in known]
     if unknown or (flags and not flags[0].startswith("--")):
         raise ZitagError(

@@ -4,30 +4,22 @@ It is one linear stage. A shuffle or a single output shard would hold the corpus
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import Any
 
 import apache_beam as beam
-from apache_beam.io.filesystems import FileSystems
 from apache_beam.ml.inference.base import KeyedModelHandler, RunInference
-from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
 from batch import parts
 from batch.handler import TaggerHandler
+from batch.storage import beam_options
 from model import ZitagError
 
 _PATIENCE = 30  # seconds that a Dask cluster may have no worker
 
 _source: Callable[[], Iterable[str]]  # Beam pickles a step, so the step finds its pipe here
-
-
-def beam_options(flags: Sequence[str]) -> PipelineOptions:
-    """Also hands them to Beam's file systems."""
-    options = PipelineOptions(list(flags))
-    FileSystems.set_options(options)
-    return options
 
 
 def _tag(names: beam.PCollection, handler: TaggerHandler, format: str, flags: list[str]) -> None:

@@ -5,19 +5,27 @@ import io
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import IO, Any
 
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import PipelineOptions
 
 from model import ZitagError
 
 Stamp = tuple[int, float]  # a file's size, and when it last changed
 
 _PLAIN = {"compression_type": CompressionTypes.UNCOMPRESSED}  # Beam's gzip accepts a cut file
+
+
+def beam_options(flags: Sequence[str]) -> PipelineOptions:
+    """Also hands them to Beam's file systems."""
+    options = PipelineOptions(list(flags))
+    FileSystems.set_options(options)
+    return options
 
 
 def is_local(path: str) -> bool:

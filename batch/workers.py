@@ -8,6 +8,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -100,6 +101,8 @@ def _work(pipe: Connection, settings: Settings, runner: Runner) -> None:
             yield part
 
     try:
+        # An optional part of RunInference, which would spend 2 s and 250 MB on importing torch.
+        sys.modules["apache_beam.ml.inference.model_manager"] = None  # type: ignore[assignment]
         from batch import pipeline
         from batch.handler import TaggerHandler
 
