@@ -3,13 +3,16 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.contenders import Contender, lac_onnx, zitag
+from benchmarks.plot import plot_reliability
 from distil import markup, records
 from distil.conventions import CLUENER, NAMES
+from model import Tagger, load
 from model.data.example import Example
 from model.errors import run_command
-from model.training import scoring
+from model.training import calibration, scoring
 
 _WRITTEN = Path(__file__).with_name("dev")
 _PUBLIC = {
@@ -42,16 +45,32 @@ def f1(contender: Contender, examples: list[Example], labels: set[str]) -> float
     return scoring.score((example.spans for example in examples), found)[scoring.ALL].f1
 
 
+def reliability(tagger: Tagger, examples: list[Example], labels: set[str]) -> dict[str, Any]:
+    return calibration.reliability(
+        (span.score, span[:3] in example.spans)
+        for example, doc in zip(examples, tagger.pipe(e.text for e in examples), strict=True)
+        for span in doc.spans
+        if span.label in labels
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("models", nargs="*", default=["ner", "msra"], help="names or folders")
     parser.add_argument("--corpora", type=Path, default=Path("data"))
+    parser.add_argument("--plot", type=Path, help="where to draw the first model's reliability")
     arguments = parser.parse_args()
     contenders = {name: zitag(1, name) for name in arguments.models} | {"lac-onnx": lac_onnx(1)}
-    print("| text | spans |", " | ".join(contenders), "|\n|---|" + "--:|" * (len(contenders) + 1))
+    first, curves = load(arguments.models[0], "cpu"), {}
+    print("| text | spans |", " | ".join(contenders), "| calibration error |")
+    print("|---|" + "--:|" * (len(contenders) + 2))
     for name, examples, labels in dev_sets(arguments.corpora):
-        scores = (f"{f1(contender, examples, labels):.1f}" for contender in contenders.values())
-        print(f"| {name} | {sum(len(e.spans) for e in examples):,} |", " | ".join(scores), "|")
+        curves[name] = reliability(first, examples, labels)
+        scores = " | ".join(f"{f1(c, examples, labels):.1f}" for c in contenders.values())
+        spans = sum(len(example.spans) for example in examples)
+        print(f"| {name} | {spans:,} | {scores} | {curves[name]['error']:.3f} |")
+    if arguments.plot:
+        plot_reliability(curves, arguments.plot)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from benchmarks import news
 from benchmarks.contenders import CONTENDERS, OTHERS
 from benchmarks.plot import plot
 from benchmarks.stages import microseconds_by_stage
+from distil.conventions import NAMES
 from model import load, store
 from model.data.example import Example
 from model.data.formats import read_labelled
@@ -33,7 +34,7 @@ def probe(name: str, lines: list[str], threads: int, dev: list[Example]) -> dict
         env=os.environ | dict.fromkeys(_POOLS, "1"),
     )
     figures = json.loads(output.splitlines()[-1])
-    found = (map(tuple, spans) for spans in figures.pop("spans"))
+    found = ([(a, b, x) for a, b, x in spans if x in NAMES] for spans in figures.pop("spans"))
     return figures | {"f1": scoring.score((e.spans for e in dev), found)[scoring.ALL].f1}
 
 
@@ -94,7 +95,7 @@ def scale(options: argparse.Namespace) -> None:
 def cost_of_tuning(dev: list[Example]) -> None:
     tuned, plain = load("ner", "cpu"), load("ner", "cpu")
     plain._engine = TorchEngine(store.read(store.locate("ner")))
-    ours, theirs = (scoring.predict(tagger, dev) for tagger in (tuned, plain))
+    ours, theirs = (scoring.predict(tagger, dev, labels=NAMES) for tagger in (tuned, plain))
     f1 = [scoring.score((e.spans for e in dev), found)[scoring.ALL].f1 for found in (ours, theirs)]
     same = sum(a == b for a, b in zip(ours, theirs, strict=True)) / len(dev)
     print(f"\nDev F1 is {f1[0]:.2f} tuned and {f1[1]:.2f} in torch; {same:.2%} of sentences agree.")

@@ -78,7 +78,7 @@ _TITLE = re.compile("《[^《》]*》")
 
 
 def with_times(examples: Iterable[Example]) -> list[Example]:
-    """A time replaces a name that lies inside it, as in 北京时间8点, and else gives way to names."""
+    """A time replaces a name inside it, as in 北京时间8点, and else gives way to names."""
     examples = list(examples)
     docs = load("seg", "cpu").pipe(example.text for example in examples)
     result = []
