@@ -20,6 +20,7 @@ from model.nn.crf import Head
 from model.scheme import Scheme
 from model.store import write_whole
 from model.text import Folding
+from model.training.learner import has_bfloat16
 
 Pieces = list[tuple[int, int]]  # where each word piece lies in its text
 
@@ -38,6 +39,7 @@ class Teacher(nn.Module):
         self._fold = Folding.build(digits=False)
         self._scheme = Scheme("BIOES", tuple(labels))
         self.head = Head(self.bert.config.hidden_size, self._scheme)
+        self._bfloat16 = False
         self._lower = [self.bert.embeddings, *self.bert.encoder.layer[:frozen]]
         for module in self._lower:
             module.requires_grad_(False)
@@ -59,11 +61,12 @@ class Teacher(nn.Module):
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
     def prepare(self, device: str, learning: bool) -> None:
-        """On a CPU, the layers that aren't learning run in int8."""
+        """A CPU learns in bfloat16 if it can. Otherwise layers that don't learn run in int8."""
         self.to(device).train(learning)
         for module in self._lower:
             module.eval()
-        if device == "cpu":
+        self._bfloat16 = learning and device == "cpu" and has_bfloat16(torch.device(device))
+        if device == "cpu" and not self._bfloat16:
             with warnings.catch_warnings(action="ignore"):
                 from torch.ao import quantization
 
@@ -104,7 +107,8 @@ class Teacher(nn.Module):
         )
         places, device = batch.pop("offset_mapping").tolist(), self.head.legal.device
         lengths = batch["attention_mask"].sum(1).numpy() - 1
-        states = self.bert(**batch.to(device)).last_hidden_state
+        with torch.autocast("cpu", enabled=self._bfloat16):
+            states = self.bert(**batch.to(device)).last_hidden_state.float()
         states = states[:, 1:][batch["attention_mask"][:, 1:].bool()]
         layout = Layout(np.cumsum([0, *lengths]), device)
         return states, layout, [row[1 : n + 1] for row, n in zip(places, lengths, strict=True)]

@@ -45,7 +45,7 @@ class Learner(nn.Module):
         self._shape = network
         self.device = torch.device(device)
         self._bfloat16 = config.precision == "bfloat16" or (
-            config.precision == "auto" and _has_bfloat16(self.device)
+            config.precision == "auto" and has_bfloat16(self.device)
         )
 
     def learn(self, corpus: int, examples: Sequence[Example], step: int, steps: int) -> Tensor:
@@ -86,7 +86,7 @@ class Learner(nn.Module):
         return features
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported()
