@@ -31,7 +31,7 @@ class Augmenter:
         return self._as_post(varied) if self._random.random() < 0.35 else _unstopped(varied)
 
     def chat(self) -> Example:
-        parts = []
+        parts: list[Example] = []
         for _ in range(self._random.choice([1, 1, 2, 2, 3])):
             if parts:
                 parts.append(plain(self._invent.word("joints")))

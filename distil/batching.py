@@ -16,7 +16,7 @@ def by_length(lengths: Sequence[int], characters: int) -> list[list[int]]:
 
 
 def label_all(teacher: Teacher, texts: Sequence[str]) -> list[Example]:
-    found = {}
+    found: dict[int, Example] = {}
     for batch in by_length([len(text) for text in texts], 600):
         found.update(zip(batch, teacher.label([texts[i] for i in batch]), strict=True))
     return [found[i] for i in range(len(texts))]

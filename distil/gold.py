@@ -76,7 +76,8 @@ def _lessons(examples: list[Example], characters: int) -> list[Example]:
     random, chosen = Random(1), []
     while characters > 0:
         seen: Counter[str] = Counter()
-        fresh, rest = [], []
+        fresh: list[Example] = []
+        rest: list[Example] = []
         for example in random.sample(examples, len(examples)):
             names = [example.text[start:end] for start, end, _ in example.spans]
             is_new = any(seen[name] < 2 for name in names) or random.random() < 0.15
