@@ -42,6 +42,7 @@ def test_the_best_epoch_is_kept_and_not_the_last(tmp_path, monkeypatch):
 
     scores = ({scoring.ALL: scoring.Score(right, 10, 10)} for right in (5, 9, 7))
     monkeypatch.setattr(scoring, "evaluate", lambda *_: next(scores))
+    monkeypatch.setattr(scoring, "decoders", lambda *_: {})
     assert train(toy_config(tmp_path), tmp_path / "out", "cpu") == 90
     assert json.loads((tmp_path / "out" / "model.json").read_text())["card"]["epoch"] == 2
 
