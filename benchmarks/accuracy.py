@@ -3,13 +3,12 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from benchmarks.contenders import Contender, lac_onnx, zitag
 from benchmarks.plot import plot_reliability
 from distil import markup, records
 from distil.conventions import CLUENER, NAMES
-from model import Tagger, load
+from model import load
 from model.data.example import Example
 from model.errors import run_command
 from model.training import calibration, scoring
@@ -45,15 +44,6 @@ def f1(contender: Contender, examples: list[Example], labels: set[str]) -> float
     return scoring.score((example.spans for example in examples), found)[scoring.ALL].f1
 
 
-def reliability(tagger: Tagger, examples: list[Example], labels: set[str]) -> dict[str, Any]:
-    return calibration.reliability(
-        (span.score, span[:3] in example.spans)
-        for example, doc in zip(examples, tagger.pipe(e.text for e in examples), strict=True)
-        for span in doc.spans
-        if span.label in labels
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("models", nargs="*", default=["ner", "msra"], help="names or folders")
@@ -65,7 +55,7 @@ def main() -> None:
     print("| text | spans |", " | ".join(contenders), "| calibration error |")
     print("|---|" + "--:|" * (len(contenders) + 2))
     for name, examples, labels in dev_sets(arguments.corpora):
-        curves[name] = reliability(first, examples, labels)
+        curves[name] = calibration.reliability(calibration.outcomes(first, examples, labels))
         scores = " | ".join(f"{f1(c, examples, labels):.1f}" for c in contenders.values())
         spans = sum(len(example.spans) for example in examples)
         print(f"| {name} | {spans:,} | {scores} | {curves[name]['error']:.3f} |")

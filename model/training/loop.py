@@ -17,7 +17,7 @@ from model.data.example import Example
 from model.device import resolve_device
 from model.errors import ZitagError
 from model.tagger import Tagger
-from model.training import checkpoint, scoring
+from model.training import calibration, checkpoint, scoring
 from model.training.batches import epoch_batches, sized
 from model.training.config import Config, parse_config
 from model.training.corpora import Corpus, read_data
@@ -66,7 +66,10 @@ def train(
         progress.dev_f1.append(f1[scoring.ALL])
         checkpoint.save(output, learner, progress)
         say(f"epoch {epoch + 1}: dev F1 {f1[scoring.ALL]:.2f}, after {progress.seconds:.0f} s")
-    model = store.read(output)
+    model = calibration.fitted(
+        store.read(output),
+        lambda model: calibration.outcomes(Tagger(model, device, threads), data.dev, data.labels),
+    )
     model.card.update(training_seconds=round(progress.seconds), dev_f1_by_epoch=progress.dev_f1)
     model.card["decoders"] = scoring.decoders(Tagger(model, device, threads), data.dev, data.labels)
     if data.test:
