@@ -47,6 +47,8 @@ class Augmenter:
             return named(self._invent.word("surnames"), "PER")
         if kind == "COMPANY":
             return named(self._invent.company(), "ORG")
+        if kind == "NUMBER":
+            return plain(self._invent.number())
         if kind == "N":
             return plain(str(self._random.randint(1, self._random.choice([9, 30, 999]))))
         if kind in ("PER", "LOC", "ORG"):

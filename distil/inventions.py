@@ -16,6 +16,13 @@ WORDS: dict[str, list[str]] = {
 _NUMERALS = ["零", "一", "两", *"三四五六七八九十", "十一", "十二"]
 
 
+def _written(number: int) -> str:
+    """Up to 99, in Chinese numerals."""
+    tens, ones = divmod(number, 10)
+    digits = ["", *"一二三四五六七八九"]
+    return digits[tens] * (tens > 1) + "十" * (tens > 0) + digits[ones]
+
+
 class Inventor:
     """Draws half of its names from the labelled sentences that it is given."""
 
@@ -82,6 +89,8 @@ class Inventor:
                 clock,
                 date + part * self._coin(0.3),
                 self.typed_date(),
+                self._of_the_calendar(),
+                self._of_the_calendar(),
                 self.duration() + self._random.choice(["前", "后", "以前", "之后"]),
             ]
         )
@@ -91,6 +100,32 @@ class Inventor:
             [str(self._random.randint(1, 45)), *self._random.choices([*_NUMERALS[1:], "几"], k=2)]
         )
         return self.word("lengths") if self._coin(0.2) else count + self.word("units")
+
+    def number(self) -> str:
+        """Digits that look like a date and aren't one."""
+        forms = (
+            "0##-########",
+            "1##-####-####",
+            "400-###-####",
+            "0###-#######",
+            "#.##.#",
+            "##-#-###",
+        )
+        form = self._random.choice([*forms, "1##########", "2##########"])
+        return "".join(self._random.choice("0123456789") if c == "#" else c for c in form)
+
+    def _of_the_calendar(self) -> str:
+        choice, pick = self._random.choice, self._random.randint
+        day, year = pick(1, 30), choice(["今年", "去年", "明年", f"{pick(1990, 2030)}年"])
+        month = choice(["正月", "腊月", f"农历{_written(pick(2, 10))}月"])
+        return choice(
+            [
+                *[year * self._coin(0.2) + self.word("festivals")] * 3,
+                month + "初" * (day <= 10) + _written(day),
+                f"{self.word('reigns')}{_written(pick(2, 30))}年",
+                year + choice([f"Q{pick(1, 4)}", f"{_written(pick(1, 4))}季度"]),
+            ]
+        )
 
     def _digital(self) -> str:
         pick = self._random.randint
