@@ -9,14 +9,15 @@ from distil import records
 from distil.conventions import CLUENER, NAMES, filled, harmonise
 from distil.times import with_times
 from model import load
+from model.commands import options
 from model.data.example import Example
 
-# By name: the training file, its labels, and how many of its characters the teacher reads.
+# By name: the training file, its labels, and its share of what the teacher reads.
 _CORPORA = {
-    "msra": ("msra_ner/train.conll.gz", NAMES, 260_000),
-    "pd": ("pd1998/199801.conll.gz", NAMES, 80_000),
-    "cluener": ("cluener/train.conll.gz", CLUENER, 330_000),
-    "uner": ("uner_gsdsimp/train.conll.gz", NAMES, 310_000),
+    "msra": ("msra_ner/train.conll.gz", NAMES, 0.27),
+    "pd": ("pd1998/199801.conll.gz", NAMES, 0.08),
+    "cluener": ("cluener/train.conll.gz", CLUENER, 0.34),
+    "uner": ("uner_gsdsimp/train.conll.gz", NAMES, 0.31),
 }
 _SURE = 0.8
 
@@ -24,6 +25,10 @@ _SURE = 0.8
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpora", type=Path, help="the folder of corpora")
     parser.add_argument("--output", type=Path, required=True, help="a folder for the results")
+    parser.add_argument(
+        "--lessons", type=options.positive, default=1_000_000, metavar="N",
+        help="how many characters to set aside for the teacher",
+    )  # fmt: skip
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -39,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
     corpora["pd"] = _as_labelled_elsewhere(corpora["pd"], corpora["msra"])
     for name, examples in corpora.items():
         records.write(output / f"{name}.jsonl", examples)
-        lessons += _lessons(examples, _CORPORA[name][2])
+        lessons += _lessons(examples, round(_CORPORA[name][2] * arguments.lessons))
         print(f"{name}: {len(examples):,} sentences")
     records.write(output / "lessons.jsonl", lessons)
     dev = _with_skipped_names(records.read(folder / "cluener/dev.conll.gz"))
