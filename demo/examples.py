@@ -13,4 +13,4 @@ SENTENCES = [
 ]
 
 # The default model's decoders part on each of these, and a test checks that they still do.
-DIFFERING = ["我们在中山公园见面吧", "乔家大院在山西祁县", "长安汽车搬到了两江新区"]
+DIFFERING = ["我们在南京市长江大桥见面吧", "他家就在蔡元培故居旁边", "建安二十四年（219年）"]

@@ -23,7 +23,6 @@ FORMAT = 1
 
 # Checked against model.json, since the kernels trust that they belong together.
 _CONTENTS = "vocabulary.json", "weights.safetensors"
-_ALIASES = {"ner": "msra"}
 
 
 @dataclass(frozen=True)
@@ -39,13 +38,14 @@ class Model:
 
 def shipped_models() -> list[str]:
     """The names that `load` accepts, the default first."""
-    return [*_ALIASES, *sorted(file.parent.name for file in WEIGHTS.glob("*/model.json"))]
+    names = [file.parent.name for file in WEIGHTS.glob("*/model.json")]
+    return sorted(names, key=lambda name: (name != "ner", name))
 
 
 def locate(model: str | os.PathLike[str]) -> Path:
     """A shipped name wins over a folder of that name, which `./name` or a Path still reaches."""
     if isinstance(model, str) and model in shipped_models():
-        return WEIGHTS / _ALIASES.get(model, model)
+        return WEIGHTS / model
     if not Path(model, "model.json").is_file():
         raise ZitagError(
             f"unknown model {str(model)!r}; "
