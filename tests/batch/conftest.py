@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import time
 
@@ -10,6 +11,8 @@ from tests.support import ENVIRONMENT, command
 def start(tmp_path):
     """Starts commands in the test's folder, and ends those that outlive the test."""
     started = []
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*arguments, module="batch.run"):
         process = subprocess.Popen(
