@@ -49,7 +49,7 @@ def test_entities_follow_typing_deleting_pinyin_and_examples(page):
     assert sent
     assert not any("和bei" in body for body in sent)
     press(page, "Traditional")
-    expect(entities(page)).to_have_text(["臺北", "香港"])
+    expect(entities(page)).to_have_text(["臺北", "五年", "香港"])
 
 
 def test_a_slow_answer_never_overwrites_a_newer_one(page):
