@@ -38,20 +38,23 @@ def job(folder: str, *options: str) -> psutil.Popen:
 def measure(lines: list[str], size: float, files: int, workers: int, pipe: float) -> str:
     with tempfile.TemporaryDirectory() as folder:
         characters = write(Path(folder, "in"), lines, size, files)
-        began, driver, worker = time.monotonic(), 0, 0
+        began, driver, worker, busy = time.monotonic(), 0, 0, 0.0
         process = job(folder, "--workers", str(workers))
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 driver = max(driver, process.memory_info().rss)
+                busy = sum(process.cpu_times()[:2])
                 worker = max([worker, *(child.memory_info().rss for child in process.children())])
             time.sleep(0.2)
         seconds = time.monotonic() - began
+        written = sum(file.stat().st_size for file in Path(folder, "out").glob("*.jsonl"))
     if process.returncode:
         sys.exit(process.returncode)
     rate = characters / seconds
     return (
         f"| {size / 1e6:g} MB | {files:,} | {workers} | {seconds:.1f} | {rate:,.0f} | "
-        f"{rate / pipe:.2f} | {driver / 2**20:.0f} MB | {worker / 2**20:.0f} MB |"
+        f"{rate / pipe:.2f} | {driver / 2**20:.0f} MB | {worker / 2**20:.0f} MB | "
+        f"{busy:.1f} s | {written / size:.1f} |"
     )
 
 
@@ -86,8 +89,11 @@ def main() -> None:
     lines = news.sentences(options.text, 5_000_000)
     pipe = pipe_rate(lines)
     print(f"pipe: {pipe:,.0f} characters a second\n")
-    print("| input | files | workers | seconds | characters/s | × `pipe` | driver | a worker |")
-    print("|--:" * 8 + "|")
+    print(
+        "| input | files | workers | seconds | characters/s | × `pipe` | driver | a worker "
+        "| driver's CPU | output ÷ input |"
+    )
+    print("|--:" * 10 + "|")
     print(measure(lines[:3], len("\n".join(lines[:3]).encode()), 1, 1, pipe), flush=True)
     cases = (200, 1, 1), (200, 1, 2), (200, 10_000, 2), (20, 1, 2), (1000, 1, 2)
     for megabytes, files, workers in cases:
