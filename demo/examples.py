@@ -13,4 +13,4 @@ SENTENCES = [
 ]
 
 # The default model's decoders part on each of these, and a test checks that they still do.
-DIFFERING = ["我们在南京市长江大桥见面吧", "他家就在蔡元培故居旁边", "建安二十四年（219年）"]
+DIFFERING = ["我们在赵登禹路见面吧", "李明在邵逸夫医院上班", "清宁九年（1063年）"]
