@@ -54,10 +54,16 @@ def test_entities_follow_typing_deleting_pinyin_and_examples(page):
 
 def test_a_slow_answer_never_overwrites_a_newer_one(page):
     held = []
-    page.route(
-        "**/gradio_api/run/**", lambda route: route.continue_() if held else held.append(route)
-    )
-    box(page).fill("旧的")
+
+    def hold_the_old_one(route):
+        if held or "旧的" not in (route.request.post_data or ""):
+            route.continue_()
+        else:
+            held.append(route)
+
+    page.route("**/gradio_api/run/**", hold_the_old_one)
+    with page.expect_request(lambda request: "旧的" in (request.post_data or "")):
+        box(page).fill("旧的")
     while not held:
         page.wait_for_timeout(20)
     box(page).fill("新的")
