@@ -13,4 +13,8 @@ SENTENCES = [
 ]
 
 # The default model's decoders part on each of these, and a test checks that they still do.
-DIFFERING = ["我们在赵登禹路见面吧", "李明在邵逸夫医院上班", "清宁九年（1063年）"]
+DIFFERING = [
+    "我们在赵登禹路见面吧",
+    "李明在邵逸夫医院上班",
+    "清宁九年（1063年）建的塔在邵逸夫医院附近",
+]

@@ -100,7 +100,7 @@ def test_a_model_with_many_labels_draws_only_some_tags(tmp_path):
 def test_the_decoders_still_part_on_their_examples(ner):
     pieces = [ner.explain(text)[0] for text in examples.DIFFERING]
     assert all(piece.crf != piece.softmax for piece in pieces)
-    assert any(illegal_moves(piece, piece.softmax) for piece in pieces)
+    assert all(illegal_moves(piece, piece.softmax) for piece in pieces)
     assert any("transitions cost" in reasons(piece, SAY) for piece in pieces)
 
 
