@@ -1,10 +1,11 @@
-"""Starts an embedding table from word2vec or GloVe vectors."""
+"""Starts an embedding table from word2vec or GloVe vectors, or from another model's."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from model import store
 from model.data.files import read_lines
 from model.errors import ZitagError
 from model.text import Folding
@@ -20,7 +21,11 @@ def read_vectors(name: str, size: int, length: int, folding: Folding) -> Vectors
     if not (name and size):
         return {}
     path, found = Path(name), {}
-    for token, vector in _binary(path) if ".bin" in path.suffixes else _text(path, length):
+    if name in store.shipped_models() or path.is_dir():
+        rows = _learned(store.read(store.locate(name)), length)
+    else:
+        rows = _binary(path) if ".bin" in path.suffixes else _text(path, length)
+    for token, vector in rows:
         if len(vector) != size:
             raise ZitagError(
                 f"{path}: its vectors have {len(vector)} numbers, but the network takes {size}; "
@@ -35,6 +40,14 @@ def read_vectors(name: str, size: int, length: int, folding: Folding) -> Vectors
     table = np.stack(list(found.values()))
     table -= table.mean(0)
     return dict(zip(found, table * (_SPREAD / max(table.std(), 1e-9)), strict=True))
+
+
+def _learned(model: store.Model, length: int) -> Iterator[tuple[str, np.ndarray]]:
+    name = "chars" if length == 1 else "bigrams"
+    tokens = getattr(model.vocabulary, name)
+    for row in range(len(tokens) // length):  # the table's first row is for unknown tokens
+        vector = model.weights[f"embedding.{name}"][row + 1]
+        yield tokens[row * length : (row + 1) * length], vector.astype(np.float32)
 
 
 def _text(path: Path, length: int) -> Iterator[tuple[str, np.ndarray]]:

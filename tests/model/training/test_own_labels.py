@@ -108,6 +108,25 @@ def test_vectors_read_alike_as_text_binary_and_glove(tmp_path, vectors):
         read_vectors("cut.txt", 8, 1, FOLDING)
 
 
+def test_a_wider_network_starts_from_the_vectors_that_another_model_learned(tmp_path):
+    with toy_config(tmp_path, epochs=1).open("a") as config:
+        config.write('[vocabulary]\nchar_vectors = "first"\nbigram_vectors = "first"\n')
+        config.write("freeze_vectors = true")
+    source = (tmp_path / "toy.toml").read_text()
+    (tmp_path / "first.toml").write_text(source.partition("[vocabulary]")[0])
+    first = train("first.toml")
+    (tmp_path / "out").rename("first")
+    (tmp_path / "toy.toml").write_text(source.replace("hidden = ", "hidden = 1"))
+    second = train("toy.toml")
+    assert second.network.hidden > first.network.hidden
+    for name in "embedding.chars", "embedding.bigrams":
+        old = first.weights[name][1:].astype(np.float32)
+        old -= old.mean(0)
+        np.testing.assert_allclose(second.weights[name][1:], old * 0.4 / old.std(), atol=2e-3)
+    with pytest.raises(ZitagError, match="ner: its vectors have 128 numbers, but the network"):
+        read_vectors("ner", 8, 1, FOLDING)
+
+
 @pytest.mark.parametrize("frozen", [True, False])
 def test_frozen_vectors_stay_as_they_were(tmp_path, vectors, frozen):
     vectors.save_word2vec_format("a.vec")
