@@ -1,5 +1,6 @@
 """The `evaluate` command's report, as data and as text."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -56,6 +57,14 @@ def as_text(report: Report, shown: int) -> str:
     for label, s in report["scores"].items():
         figures = f"{s['precision']:11.2f}{s['recall']:8.2f}{s['f1']:8.2f}"
         rows.append(f"{label:{width}}{figures}{s['gold']:8}{s['predicted']:11}")
+    absent = [label for label, s in report["scores"].items() if not s["gold"]]
+    present = [label for label in report["scores"] if label not in [*absent, scoring.ALL]]
+    if absent and present:
+        rows += [
+            "",
+            f"The file has no {' or '.join(absent)}, so each one found counts as spurious. "
+            f"To score its own labels alone, add --labels {shlex.join(present)}",
+        ]
     rows += [
         "",
         report["rule"],

@@ -81,6 +81,17 @@ def test_evaluate_lists_each_kind_of_error_and_compares(tmp_path, capsys):
     assert "line 2: 刘/PER, found 刘军/PER" in capsys.readouterr().out
 
 
+def test_evaluate_says_how_to_leave_out_a_label_that_the_file_lacks(tmp_path, capsys):
+    (tmp_path / "gold").write_text(json.dumps({"text": "刘军喜欢东山", "label": [[0, 2, "PER"]]}))
+    command = ["evaluate", "gold", "--model", str(FIXTURES / "model-1")]
+    main(command)
+    advice = next(line for line in capsys.readouterr().out.splitlines() if "has no LOC" in line)
+    main([*command, *advice.partition(", add ")[2].split()])
+    report = capsys.readouterr().out
+    assert "spurious: 0" in report
+    assert "has no" not in report
+
+
 @pytest.fixture
 def vectors():
     vectors = KeyedVectors(8)
