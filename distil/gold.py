@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpora", type=Path, help="the folder of corpora")
     parser.add_argument("--output", type=Path, required=True, help="a folder for the results")
     parser.add_argument(
-        "--lessons", type=options.positive, default=1_000_000, metavar="N",
+        "--lessons", type=options.positive, default=550_000, metavar="N",
         help="how many characters to set aside for the teacher",
     )  # fmt: skip
 

@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dev", type=Path, required=True, help="a labelled file to score on")
     parser.add_argument("--output", type=Path, required=True, help="the teacher's folder")
     parser.add_argument("--bert", default="google-bert/bert-base-chinese", help="a name or folder")
-    parser.add_argument("--layers", type=options.positive, default=9, help="how many to keep")
-    parser.add_argument("--frozen", type=int, default=3, help="how many of those stay as they are")
+    parser.add_argument("--layers", type=options.positive, default=8, help="how many to keep")
+    parser.add_argument("--frozen", type=int, default=4, help="how many of those stay as they are")
     options.add_device(parser)
 
 
