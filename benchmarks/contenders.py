@@ -88,6 +88,7 @@ CONTENDERS: dict[str, tuple[str, Callable[[int], Contender]]] = {
 }
 OTHERS: dict[str, tuple[str, Callable[[int], Contender]]] = {
     "zitag ner, 100,000 terms": ("model", lambda threads: zitag(threads, terms=100_000)),
+    "zitag msra": ("model", lambda threads: zitag(threads, "msra")),
     "zitag seg": ("model", lambda threads: zitag(threads, "seg")),
     "jieba.cut": ("jieba", jieba_cut),
 }

@@ -7,7 +7,7 @@ doesn't depend on its neighbours.
 import numpy as np
 
 from model.kernels.activations import sigmoid, tanh
-from model.kernels.jit import jit
+from model.kernels.jit import jit, use_wide_vectors
 
 ZERO = 128  # the byte that stands for 0
 
@@ -50,6 +50,7 @@ def quantise(x: np.ndarray, offsets: np.ndarray, window: int) -> tuple[np.ndarra
 
     A window of one is the same both ways, so it comes once: [1, N, D].
     """
+    use_wide_vectors()
     count, width = x.shape
     rows = np.empty((min(window, 2), count, window * width), np.uint8)
     scales = np.empty((min(window, 2), count), np.float32)
@@ -97,6 +98,7 @@ def pool(
     A gate is its scaled product plus its bias plus, for each place in the window, a row of `table`,
     [2, window, characters, 3H]. Past the first layer, the table has no places.
     """
+    use_wide_vectors()
     size = states.shape[1] // 2
     gates = np.empty(3 * size, np.float32)
     zs, fs, os = gates[:size], gates[size:], gates[2 * size :]
