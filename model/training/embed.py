@@ -4,7 +4,7 @@ import operator
 import tempfile
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from types import ModuleType
 
@@ -13,6 +13,7 @@ from model.data.files import DEFAULT_ENCODING, read_lines
 from model.data.formats import read_labelled
 from model.errors import ZitagError
 from model.text import Folding
+from model.training.report import say
 
 SPACE = "▁"  # stands for a space inside a token, since vector files are split at spaces
 
@@ -46,6 +47,7 @@ def embed(
         (line for path in inputs for _, line in read_lines(path, encoding)),
         (example.text for path in labelled for example in read_labelled(path, encoding).examples),
     )
+    say("reading the text")
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
         # gensim reads a file of tokens in compiled code, several times faster than an iterator.
@@ -65,8 +67,11 @@ def embed(
             raise ZitagError(
                 f"no token occurs {min_count} times; give more text or a lower --min-count"
             )
+        total, epoch = trainer.corpus_total_words, count(1)
+        progress = import_module("gensim.models.callbacks").CallbackAny2Vec()
+        progress.on_epoch_begin = lambda _: say(f"epoch {next(epoch)}/{epochs}: {total:,} tokens")
         trainer.train(
-            corpus_file=str(tokens), total_words=trainer.corpus_total_words, epochs=epochs
+            corpus_file=str(tokens), total_words=total, epochs=epochs, callbacks=[progress]
         )
     trainer.wv.save_word2vec_format(str(output.absolute()), binary=".bin" in output.suffixes)
     return len(trainer.wv)
