@@ -13,6 +13,7 @@ import safetensors
 import safetensors.numpy
 
 from model.errors import ZitagError
+from model.packing import packed, unpacked
 from model.paths import WEIGHTS
 from model.scheme import Scheme
 from model.settings import NetworkConfig, parse
@@ -70,7 +71,7 @@ def read(folder: Path) -> Model:
             parse(NetworkConfig, head["network"], f"{folder / 'model.json'}: network."),
             Scheme(head["scheme"], tuple(head["labels"])),
             Vocabulary(**tokens | {"folding": Folding(**tokens["folding"])}),
-            safetensors.numpy.load(files["weights.safetensors"]),
+            unpacked(safetensors.numpy.load(files["weights.safetensors"])),
             head["card"],
         )
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
@@ -80,8 +81,9 @@ def read(folder: Path) -> Model:
         ) from None
 
 
-def write(model: Model, folder: Path) -> None:
-    contents = _json(dataclasses.asdict(model.vocabulary)), safetensors.numpy.save(model.weights)
+def write(model: Model, folder: Path, int8: bool = False) -> None:
+    weights = packed(model.weights) if int8 else model.weights
+    contents = _json(dataclasses.asdict(model.vocabulary)), safetensors.numpy.save(weights)
     files = dict(zip(_CONTENTS, contents, strict=True))
     head = {
         "format": FORMAT,
