@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from random import Random
 from typing import NamedTuple
 
 from model.text import Folding
@@ -9,6 +10,7 @@ from model.text import Folding
 Labelled = tuple[int, int, str]  # start, end, label
 
 _SENTENCE = re.compile(r".+?(?:[。！？!?\n]+[”’」』）)]*|\Z)", re.DOTALL)
+_CLAUSE_END = re.compile(r"(?<=\w)[，。；！？,;!?]")
 _NOT_WORDS = re.compile(r"\W+")
 
 
@@ -19,6 +21,14 @@ class Example(NamedTuple):
     def relabel(self, labels: Mapping[str, str]) -> "Example":
         """Renames the labels in `labels`, and drops the spans of any other."""
         return Example(self.text, [(a, b, labels[x]) for a, b, x in self.spans if x in labels])
+
+    def unfinished(self, random: Random) -> "Example":
+        """Stops just before the mark that closes one of its clauses, as typed text often does."""
+        ends = [found.start() for found in _CLAUSE_END.finditer(self.text)]
+        end = random.choice(ends or [len(self.text)])
+        if any(a < end < b for a, b, _ in self.spans):
+            return self
+        return Example(self.text[:end], [span for span in self.spans if span[1] <= end])
 
     def sentences(self) -> Iterator["Example"]:
         """Cuts at sentence ends, except inside a span."""

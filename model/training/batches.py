@@ -29,6 +29,8 @@ def epoch_batches(corpora: Sequence[Corpus], config: TrainingConfig, epoch: int)
         # Swapping one word for any other would only make nonsense.
         rate = config.swap_rate * (not corpus.scheme.words)
         examples = [corpus.swap(e, rate, random) for e in random.sample(corpus.examples, count)]
+        cut = round(count * config.cut_rate)
+        examples[:cut] = [example.unfinished(random) for example in examples[:cut]]
         examples.sort(key=lambda example: len(example.text) * random.uniform(0.9, 1.1))
         for start in range(0, count, config.batch_size):
             batches.append((index, examples[start : start + config.batch_size]))

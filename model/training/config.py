@@ -64,6 +64,7 @@ class TrainingConfig:
     learning_rate: float = 4e-3
     weight_decay: float = 0.01
     swap_rate: float = 0.2
+    cut_rate: float = 0.0
     token_dropout: float = 0.05
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     checkpoint_seconds: float = 60.0
