@@ -69,8 +69,8 @@ class Folder:
         if not receipt:
             raise BadInput(f"{shown} is there, and no job made it; {_REMEDY}")
         for option, value in receipt["settings"].items():
-            if self._identity[option] != value:
-                raise BadInput(f"{shown} was made with another {option}; {_REMEDY}")
+            if self._identity[option] != value:  # going on would mix two jobs in one folder
+                raise ZitagError(f"{shown} was made with another {option}; {_REMEDY}")
         if receipt["input"] != self._relative(file):
             raise BadInput(f"{shown} was made from a file other than {file.path}; {_REMEDY}")
         if tuple(receipt["stamp"]) == stamp:

@@ -83,6 +83,17 @@ def test_a_finished_output_is_left_alone_until_its_input_or_the_options_change(t
     assert "WORD" in output.read_text("utf-8")
 
 
+def test_skipping_bad_input_does_not_skip_past_another_model(tmp_path):
+    arguments = "--input", "*.txt", "--on-error", "skip"
+    (tmp_path / "a.txt").write_text("去北京\n", "utf-8")
+    run("batch.run", *arguments, cwd=tmp_path)
+    before = {file.name: file.read_bytes() for file in tmp_path.glob("tagged/[!.]*")}
+    (tmp_path / "b.txt").write_text("去上海\n", "utf-8")
+    result = run("batch.run", *arguments, "--model", "seg", cwd=tmp_path)
+    assert_one_line_error(result, "another model")
+    assert {file.name: file.read_bytes() for file in tmp_path.glob("tagged/[!.]*")} == before
+
+
 def test_work_that_a_job_did_not_write_is_never_replaced(tmp_path):
     file, other = (Input(str(tmp_path / name), "a") for name in "ab")
     folder = Folder(str(tmp_path / "out"), Settings(Tagging()))
