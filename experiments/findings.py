@@ -51,6 +51,7 @@ def draw(scores: dict[str, dict[Any, float]], folder: Path) -> None:
         figure = Figure((3.2 * len(keys) + 1, 3), layout="constrained")
         for axes, key in zip(figure.subplots(1, len(keys), squeeze=False)[0], keys, strict=True):
             axes.plot([*map(str, scores[key])], [*scores[key].values()], "o-", color="#0072b2")
-            axes.set(xlabel=key.replace("_", " "), ylabel="F1 on MSRA dev")
+            label = "hidden units" if key == "hidden" else key.replace("_", " ")
+            axes.set(xlabel=label, ylabel="F1 on MSRA dev")
             axes.grid(alpha=0.3)
         figure.savefig(folder / f"sweep-{file}.png", dpi=110)
