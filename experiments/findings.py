@@ -44,14 +44,14 @@ def table(records: dict[str, Record]) -> str:
 def draw(scores: dict[str, dict[Any, float]], folder: Path) -> None:
     from matplotlib.figure import Figure
 
-    for file, keys in (
-        ("hidden-units", ["hidden"]),
-        ("dropout-and-batch", ["dropout", "batch_size"]),
+    for file, labels in (
+        ("hidden-units", {"hidden": "hidden units"}),
+        ("dropout-and-batch", {"dropout": "dropout", "batch_size": "batch size"}),
     ):
-        figure = Figure((3.2 * len(keys) + 1, 3), layout="constrained")
-        for axes, key in zip(figure.subplots(1, len(keys), squeeze=False)[0], keys, strict=True):
+        figure = Figure((3.2 * len(labels) + 1, 3), layout="constrained")
+        panels = figure.subplots(1, len(labels), squeeze=False)[0]
+        for axes, (key, label) in zip(panels, labels.items(), strict=True):
             axes.plot([*map(str, scores[key])], [*scores[key].values()], "o-", color="#0072b2")
-            label = "hidden units" if key == "hidden" else key.replace("_", " ")
             axes.set(xlabel=label, ylabel="F1 on MSRA dev")
             axes.grid(alpha=0.3)
         figure.savefig(folder / f"sweep-{file}.png", dpi=110)
