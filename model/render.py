@@ -36,8 +36,9 @@ def highlight(doc: "Doc") -> str:
     """Words, a segmenter's spans among them, are underlined, and other spans are marked."""
     marks = [span for span in doc.spans if span.label != "WORD"]
     words = doc.words or [span for span in doc.spans if span.label == "WORD"]
+    hues = _hues([span.label for span in marks])
     # At one place, the order is: close a word, close a mark, open a mark, open a word.
-    edges = [(s.start, 2, f"{_mark(s)}<span>") for s in marks]
+    edges = [(s.start, 2, f"{_mark(s, hues[s.label])}<span>") for s in marks]
     edges += [(s.end, 1, "</span></mark>") for s in marks]
     edges += [(s.start, 3, '<span class="zt-word">') for s in words]
     edges += [(s.end, 0, "</span>") for s in words]
@@ -48,8 +49,19 @@ def highlight(doc: "Doc") -> str:
     return f'{_STYLE}<div class="zt-text" lang="zh">{"".join(html)}{escape(doc.text[done:])}</div>'
 
 
-def _mark(span: "Span") -> str:
-    hue = _FIXED.get(span.label, 4 + zlib.crc32(span.label.encode(errors="replace")) % 2)
+def _hues(labels: list[str]) -> dict[str, int]:
+    """A label keeps its usual colour from text to text, unless an earlier one here has taken it."""
+    hues = {label: _FIXED[label] for label in labels if label in _FIXED}
+    free = [hue for hue in range(len(_HUES)) if hue not in hues.values()]
+    for label in labels:
+        if label not in hues:
+            usual = 4 + zlib.crc32(label.encode(errors="replace")) % 2
+            hues[label] = usual if usual in free or not free else free[-1]
+            free = [hue for hue in free if hue != hues[label]]
+    return hues
+
+
+def _mark(span: "Span", hue: int) -> str:
     label = escape(span.label)
     return (
         f'<mark class="zt-c{hue}" data-label="{label}" data-score="{span.score:.0%}" '
