@@ -54,10 +54,18 @@ def resized(chosen: Settings, hidden: int) -> Settings:
     return chosen._replace(hidden=hidden, learning_rate=round(rate, 5))
 
 
-def full_run(lab: Lab, name: str, chosen: Settings) -> None:
+def _full_size(chosen: Settings) -> Settings:
     paper = Settings()
-    settings = resized(chosen, paper.hidden)._replace(epochs=paper.epochs, sentences=0)
-    lab.run(f"table/{name}", config(name, settings, lab.data), partial(_test, lab, name))
+    return resized(chosen, paper.hidden)._replace(epochs=paper.epochs, sentences=0)
+
+
+def full_run(lab: Lab, name: str, chosen: Settings) -> None:
+    lab.run(f"table/{name}", config(name, _full_size(chosen), lab.data), partial(_test, lab, name))
+
+
+def control(lab: Lab, chosen: Settings) -> Record:
+    """The full run with attention, less its attention alone. It is scored only on dev."""
+    return lab.run("control/no-attention", config("bqrnn-crf", _full_size(chosen), lab.data))
 
 
 def _test(lab: Lab, name: str, folder: Path) -> Record:
@@ -87,7 +95,7 @@ def sweep(lab: Lab, chosen: Settings) -> dict[str, dict[Any, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m experiments.paper", description=__doc__)
-    stages = ["choose", "table", "sweep"]
+    stages = ["choose", "table", "control", "sweep"]
     parser.add_argument("--stages", nargs="+", choices=stages, default=stages)
     parser.add_argument("--models", nargs="+", choices=list(MODELS), default=list(MODELS))
     parser.add_argument("--figures", type=Path, default="docs", help="where the sweep draws")
@@ -99,6 +107,8 @@ def main() -> None:
         for name, settings in chosen.items():
             full_run(lab, name, settings)
         print(findings.table({name: r for name in MODELS if (r := lab.record(f"table/{name}"))}))
+    if "control" in options.stages and SWEPT in chosen:
+        print(f"without its attention: dev F1 {control(lab, chosen[SWEPT])['dev_f1']['all']:.2f}")
     if "sweep" in options.stages and SWEPT in chosen:
         findings.draw(sweep(lab, chosen[SWEPT]), options.figures)
 

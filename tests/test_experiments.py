@@ -27,6 +27,12 @@ def test_it_chooses_tabulates_and_sweeps_and_then_needs_only_its_records(
     first = capsys.readouterr().out
     assert all(claim in first for claim, *_ in paper.findings.CLAIMS)
     assert len(list(tmp_path.glob("sweep-*.png"))) == 2
+    lab = paper.Lab()
+    attended, control = map(lab.record, ["table/attention-bqrnn-crf", "control/no-attention"])
+    assert attended["config"]["network"]["attention"]
+    attended["config"]["network"]["attention"] = 0
+    assert control["config"] == attended["config"]
+    assert "test" not in control
     for lost in "runs", "data":
         shutil.rmtree(lost)
     paper.main()
