@@ -52,12 +52,11 @@ def highlight(doc: "Doc") -> str:
 def _hues(labels: list[str]) -> dict[str, int]:
     """A label keeps its usual colour from text to text, unless an earlier one here has taken it."""
     hues = {label: _FIXED[label] for label in labels if label in _FIXED}
-    free = [hue for hue in range(len(_HUES)) if hue not in hues.values()]
     for label in labels:
         if label not in hues:
+            free = [hue for hue in range(len(_HUES)) if hue not in hues.values()]
             usual = 4 + zlib.crc32(label.encode(errors="replace")) % 2
             hues[label] = usual if usual in free or not free else free[-1]
-            free = [hue for hue in free if hue != hues[label]]
     return hues
 
 
